@@ -57,8 +57,10 @@ class _Work:
 
     def read(self, name: str) -> tuple[list[Hit], list[Hit]]:
         """The mentions of a fact, and the sure ones of its distractors. `Aurora` within `Aurora Plus` is neither."""
-        hits = self._own(name, self.spellings(name))
         wrong = [hit for hit in self._own(name, self.cell.gold.distractors.get(name, [])) if not hit.doubt]
+        if not wrong and (sure := self._first_sure(name)):
+            return [sure], []
+        hits = self._own(name, self.spellings(name))
         return _outside(hits, wrong), _outside(wrong, [hit for hit in hits if not hit.doubt])
 
     def has_inherited(self, name: str) -> bool:
@@ -70,6 +72,11 @@ class _Work:
     def show(self, hit: Hit) -> str:
         ends = list(accumulate(len(text) + len(_BETWEEN) for _where, text in self.cell.passages))
         return joined(": ", [self.cell.passages[bisect_right(ends, hit.start)][0], f"“{self.text.around(hit)}”"])
+
+    def _first_sure(self, name: str) -> Hit | None:
+        """With no distractor about, one sure mention settles the fact, and the slower spellings need not be sought."""
+        hits = (hit for value in self.spellings(name) for hit in self.text.mentions(value, name, self.cell.language))
+        return next((hit for hit in hits if not hit.doubt and not self._is_inherited(hit)), None)
 
     def _own(self, name: str, spellings: Sequence[Value]) -> list[Hit]:
         hits = mentions(self.text, name, spellings, self.cell.language)

@@ -38,7 +38,7 @@ def match_number(sought: Number, scan: Scan, name: str) -> Iterator[Match]:
     for number in _all_numbers(scan):
         # Most numbers of a long text are nowhere near, and floats rule them out several times faster.
         written = abs(float(number.value))
-        if number.other or number.unit or any(low <= written <= high for low, high in ranges):
+        if number.other or minutes_in(number.unit) or any(low <= written <= high for low, high in ranges):
             doubt = compare(sought, number, scan, name)
             if doubt is not None:
                 yield Match(number.start, number.end, doubt)

@@ -121,7 +121,8 @@ def scaled(value: Value, prompt: str, language: str | None) -> list[str]:
     sought = read_value(value, language or "en")
     if not isinstance(sought, Number) or sought.scale > 1 or sought.unit not in (None, *CURRENCIES):
         return []
-    scales = named_in(f"{prompt[:_QUESTION]}\n{prompt[-_QUESTION:]}".lower())[0]
+    question = prompt if len(prompt) <= 2 * _QUESTION else f"{prompt[:_QUESTION]}\n{prompt[-_QUESTION:]}"
+    scales = named_in(question.lower())[0]
     return [f"{sought.value.normalize():f} {word}" for scale, word in _SCALE_WORDS.items() if scale in scales]
 
 

@@ -7,7 +7,7 @@ Language = Literal["ru", "en"]
 
 _SAMPLE = 50_000
 # Only lower-case words vote: names, IDs, currency codes and links are Latin in Russian text too.
-_RUSSIAN = re.compile(r"[а-яё]+")
+_RUSSIAN = re.compile(r"[а-яё][а-яё]*")
 _ENGLISH = re.compile(r"(?<![\w./-])[a-z]+(?![\w/-])")
 
 
@@ -19,8 +19,7 @@ def detect_language(text: str) -> Language:
 def evident_language(text: str) -> Language | None:
     """The language of a text, or None where it has no words to tell by, as in `1,234 EUR`."""
     sample = text[:_SAMPLE]
-    russian, english = len(_RUSSIAN.findall(sample)), len(_ENGLISH.findall(sample))
-    if not russian and not english:
-        return "ru" if re.search("[А-ЯЁ]", sample) else None
+    if not (russian := len(_RUSSIAN.findall(sample))):
+        return "en" if _ENGLISH.search(sample) else "ru" if re.search("[А-ЯЁ]", sample) else None
     # Russian prose quotes English titles and terms far more often than the reverse.
-    return "ru" if 2 * russian >= english else "en"
+    return "ru" if 2 * russian >= len(_ENGLISH.findall(sample)) else "en"

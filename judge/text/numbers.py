@@ -11,7 +11,8 @@ from judge.text.plain import Plain
 from judge.text.units import CURRENCIES, scale_at, unit_at
 
 _DIGITS = re.compile(
-    r"[1-9]\d{0,2}(?: \d{3})+(?!\d|,\d{3}\b)(?:[.,]\d+)?|\d+(?:[.,']\d+)*(?:e[-+]\d\d?\b)?|(?<![\w.)\]\0])\.\d+"
+    r"(?=[\d.])(?:[1-9]\d{0,2}(?: \d{3})+(?!\d|,\d{3}\b)(?:[.,]\d+)?|\d+(?:[.,']\d+)*(?:e[-+]\d\d?\b)?"
+    r"|(?<![\w.)\]\0])\.\d+)"
 )
 _GROUPS = re.compile(r"[1-9]\d{0,2}(?:([ ,.'])\d{3})(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
 _DECIMAL = re.compile(r"(?:0|[1-9]\d*)?(?:[.,]\d+)?(?:e[-+]\d+)?")

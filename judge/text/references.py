@@ -28,13 +28,14 @@ PAGE_HEADING = re.compile(
 _ROW_NUMBER = re.compile(r"(?:№|#|no\.?|n)(?: ?п/п)?")
 _LARGE = re.compile(r"\d{5}|\d[ ,.]\d{3}|%")
 _POINTER = re.compile(
-    r"""https?://[^\s)\]|]+ | 【[^】\n]{0,80}】
+    r"""(?=[-–\d\[【]|http|^)(?:  # Most places are ruled out here, at a third of the cost.
+      https?://[^\s)\]|]+ | 【[^】\n]{0,80}】
     | (?=[-–\d])(?<=[^\W\d])(?<!eur)(?<!usd)(?<!rub)(?<!gbp)
         (?:-?\d\w*(?:[-_]\w+|[.:]\d+)*|–\d+(?:–\w+)+)(?:\.pdf)?(?:,\ ?\d{1,3}(?=[)\]]))?
     | (?<![\d.,])\d{1,2}:\d\d(?::\d\d)?(?!\d)
     | \[\^?\d{1,3}(?:[,–-]\ ?\d{1,2})*(?:\]|(?=,\ ?[сp]))
     | ^[\ \#>]*+\d{1,2}(?:\.\d{1,2})*[.)](?=\ +[^\s\d]|\ \d) | ^\#+\ \d{1,2}(?:\.\d{1,2})+
-    """,
+    )""",
     re.VERBOSE | re.MULTILINE,
 )
 

@@ -71,6 +71,8 @@ class Finding(Explained):
         return _("not found") if self.check in _SEEKING else _("looks like a fault")
 
     def masked(self, mask: Callable[[str], str]) -> Self:
+        if mask(self.detail) == self.detail and mask(self.subject) == self.subject:
+            return self
         return super().masked(mask).model_copy(update={"subject": mask(self.subject)})
 
 
