@@ -26,9 +26,13 @@ class Dispatcher(Owner, ABC):
         self._archive = session.archive
         self._session = session
         self._endpoints = {name: Endpoint(model, session) for name, model in models.items()}
+        self._keyed: tuple[Request, str] | None = None
 
     def key(self, request: Request) -> str:
-        return self.models[request.model].call_key(request)
+        """A job may need the key just before it asks, so the last one is kept."""
+        if not self._keyed or self._keyed[0] is not request:
+            self._keyed = request, self.models[request.model].call_key(request)
+        return self._keyed[1]
 
     def adaptations(self, model: str) -> list[str]:
         return self._endpoints[model].adaptations()

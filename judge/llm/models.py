@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -55,7 +56,7 @@ class Model:
         """It takes OpenAI's chat completions as they are."""
         return self.provider in _COMPATIBLE and not self.responses_only
 
-    @property
+    @cached_property
     def endpoint(self) -> str:
         """The address as it may be stored and shown: a password or a query may hold a secret."""
         if not self.url:

@@ -60,7 +60,15 @@ class EntryReader:
     _bad_rubrics: dict[str | None, str] = field(default_factory=dict)
 
     def __call__(self, refs: list[CellRef]) -> list[Entry]:
-        return [self._entry(ref.read()) for ref in refs]
+        """One step for all the cells, and then the next: that is faster, as the CPU's caches hold one step's code."""
+        cells = [ref.read() for ref in refs]
+        entries = [self._entry(cell) for cell in cells]
+        for entry in entries:
+            if entry.inspected and entry.inspected.case:
+                from judge.scoring.judging.preparation import prepare
+
+                entry.inspected = replace(entry.inspected, prepared=prepare(entry.inspected.case))
+        return entries
 
     def _entry(self, cell: SourceCell) -> Entry:
         if isinstance(cell.gold, InvalidCard):

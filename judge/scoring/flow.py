@@ -1,6 +1,6 @@
 """Carry a run's cells from their source to a judge, as a stream, so that calls begin while later cells are read."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -12,7 +12,7 @@ from judge.workspace import CellRef, CellSource, Workspace
 
 @dataclass(frozen=True)
 class Flow:
-    """With a `scheduler`, every cell is checked on that Dask cluster."""
+    """With a `scheduler`, every cell is checked on that Dask cluster. `is_busy` says that the judge has work enough."""
 
     workspace: Workspace
     source: CellSource
@@ -20,6 +20,7 @@ class Flow:
     scheduler: str | None
     progress: Progress
     see: bool = False
+    is_busy: Callable[[], bool] = lambda: False
 
     def entries(self, refs: Iterable[CellRef], count: int) -> Generator[Entry, None, None]:
         """Each of about `count` cells, with its verdict or ready for a judge. Those with files to open come last."""
@@ -27,7 +28,7 @@ class Flow:
         corpus = corpus_of(workspace, self.source.corpus_folder)
         read = EntryReader(workspace, corpus, self.for_judge, inspects=self.scheduler is None, see=self.see)
         with open_executor(limits, self.scheduler) as executor:
-            for entry in spread(read, refs, workers_for(count, limits.workers)):
+            for entry in spread(read, refs, workers_for(count, limits.workers), self.is_busy):
                 if entry.job:
                     # One that came from another process has a copy of the corpus, which would be indexed again.
                     jobs.append((entry, replace(entry.job, corpus=corpus)))

@@ -15,6 +15,7 @@ class Judge(Protocol[Given_contra]):
     """Turns cells into verdicts: `checks`, an LLM, or another tool whose scores are imported."""
 
     reads: bool  # it must be shown the work
+    at_once: float  # how many cells it can be working on
 
     def info(self, rubrics: Iterable[Rubric]) -> JudgeInfo: ...
 
@@ -24,6 +25,7 @@ class Judge(Protocol[Given_contra]):
 
 class ChecksJudge:
     reads = False
+    at_once: float = 1
 
     def info(self, rubrics: Iterable[Rubric]) -> JudgeInfo:
         config = {"rubrics": {rubric.name: rubric.sha256 for rubric in rubrics}}
@@ -37,7 +39,7 @@ class ChecksJudge:
 def pick_judge(workspace: Workspace, options: ModelOptions | None) -> Judge[Inspected]:
     """With `options` None the judge is `checks`, whatever judge.toml names."""
     if options and (models := options.with_defaults(workspace.settings)).models:
-        from judge.scoring.judging import LlmJudge
+        from judge.scoring.judging.judges import LlmJudge
 
         return LlmJudge(models, workspace)
     if options and options != ModelOptions(concurrency=options.concurrency):

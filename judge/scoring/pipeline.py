@@ -34,7 +34,7 @@ def score_run(
 
 def plan_run(workspace: Workspace, run: Run | str, options: ScoreOptions, progress: Progress = _quiet) -> Plan:
     """The calls, tokens and cost that scoring would take. No model is called and no score is stored."""
-    from judge.scoring.judging import LlmJudge
+    from judge.scoring.judging.judges import LlmJudge
 
     source = open_source(workspace, run)
     llm = pick_judge(workspace, options.models)

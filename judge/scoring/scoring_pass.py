@@ -98,10 +98,12 @@ class ScoringPass:
             yield ref
 
     def _cells(self) -> Generator[Inspected, None, None]:
-        refs = self._refs()
-        flow = Flow(
-            self._workspace, self._source, self._judge.reads, self._options.scheduler, self._progress, self._options.see
-        )
+        refs, judge, options = self._refs(), self._judge, self._options
+
+        def is_busy() -> bool:
+            return len(self._with_judge) >= 2 * judge.at_once
+
+        flow = Flow(self._workspace, self._source, judge.reads, options.scheduler, self._progress, options.see, is_busy)
         with closing(flow.entries(self._reuse.changed(refs) if self._reuse else refs, self._total)) as entries:
             for entry in entries:
                 self._with_judge[entry.known.key] = entry

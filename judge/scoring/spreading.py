@@ -16,6 +16,7 @@ BATCH = 32
 JOBS_FOR_A_WORKER = 400
 # The process that makes the calls cannot keep up with more.
 MOST_WORKERS = 4
+_PATIENCE_SECONDS = 0.05
 
 
 def workers_for(jobs: int, most: int | None) -> int:
@@ -23,13 +24,17 @@ def workers_for(jobs: int, most: int | None) -> int:
     return min(most or cores - 1, MOST_WORKERS, jobs // JOBS_FOR_A_WORKER)
 
 
-def spread(function: Callable[[list[Given]], list[Made]], jobs: Iterable[Given], workers: int) -> Iterator[Made]:
+def spread(
+    function: Callable[[list[Given]], list[Made]], jobs: Iterable[Given], workers: int, is_busy: Callable[[], bool]
+) -> Iterator[Made]:
     """The results in any order. `jobs` is read only as fast as they are taken. `function` must pickle.
 
-    A batch whose worker fails is done here, and that worker gets no more.
+    While this process `is_busy` with other work, it leaves the jobs to the workers. A batch whose worker fails is done
+    here, and that worker gets no more.
     """
     waiting, everyone = iter(jobs), [Worker() for _ in range(workers)]
-    idle, threads = list(everyone), ThreadPoolExecutor(max(workers, 1))
+    # Each worker has a second batch waiting, so that it never stands idle until this process turns to it.
+    idle, threads = everyone * 2, ThreadPoolExecutor(max(2 * workers, 1))
     running: dict[Future[list[Made] | Failure], tuple[Worker, list[Given]]] = {}
     try:
         while True:
@@ -37,6 +42,7 @@ def spread(function: Callable[[list[Given]], list[Made]], jobs: Iterable[Given],
             for future in [future for future in running if future.done()]:
                 worker, batch = running.pop(future)
                 if isinstance(result := future.result(), Failure):
+                    worker.close()
                     ready += function(batch)
                 else:
                     ready += result
@@ -48,6 +54,8 @@ def spread(function: Callable[[list[Given]], list[Made]], jobs: Iterable[Given],
                 ready += function(batch)
             if ready:
                 yield from ready
+            elif is_busy() and wait(running, _PATIENCE_SECONDS, FIRST_COMPLETED).done:
+                continue
             elif batch := list(islice(waiting, 1)):
                 yield from function(batch)
             elif running:

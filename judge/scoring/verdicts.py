@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from judge.checks import Inspection
 from judge.messages import packed
 from judge.scoring.deciding import decide, settled
 from judge.scoring.rules import CellDecision, proved_zero
 from judge.workspace import Case, CellKey, Flag, GoldCard, Proposal, Rubric, Status, Verdict, module_of
+
+if TYPE_CHECKING:
+    from judge.scoring.judging.preparation import PreparedCase
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Inspected:
     inspection: Inspection
     delivered: bool = False
     case: Case | None = None
+    prepared: "PreparedCase | None" = None  # the case, where a batch of them was prepared ahead
 
 
 def build_verdict(cell: Known | Verdict, decision: CellDecision) -> Verdict:

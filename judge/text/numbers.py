@@ -17,7 +17,7 @@ _DIGITS = re.compile(
 _GROUPS = re.compile(r"[1-9]\d{0,2}(?:([ ,.'])\d{3})(?:\1\d{3})*(?:(?!\1)[.,](\d+))?")
 _DECIMAL = re.compile(r"(?:0|[1-9]\d*)?(?:[.,]\d+)?(?:e[-+]\d+)?")
 _BEFORE = re.compile(
-    r"(?:(?P<minus>(?<![^\s(\[|=:~≈])[-–−]|\bминус |\bminus )?"
+    r"(?=[-–−€$£₽мmeurgcp])(?:(?P<minus>(?<![^\s(\[|=:~≈])[-–−]|\bминус |\bminus )?"
     r"(?P<currency>[€$£₽]|\b(?:eur|usd|rub|gbp|cny|pln|chf))? ?(?P<inner>(?<=[€$£₽])[-−])?)$"
 )
 _LABEL = re.compile(

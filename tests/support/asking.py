@@ -2,7 +2,8 @@
 
 from judge.checks import Inspection
 from judge.llm import BadReply, Client, ModelOptions, Request, read_json
-from judge.scoring.judging import LlmJudge
+from judge.scoring.judging.judges import LlmJudge
+from judge.scoring.judging.preparation import prepare
 from judge.scoring.verdicts import Inspected, Known, judged
 from judge.workspace import Workspace
 from judge.workspace.formats.results import Case, CellKey, Passage
@@ -50,7 +51,7 @@ def case(answer="The limit is 275 000 euros.", *, findings=(), references=(), ru
 def propose(root, url, one_case, models=(MODEL,), **options):
     proposals = []
     judge = LlmJudge(ModelOptions(models, url, **options), Workspace(root))
-    judge.propose([one_case], lambda key, proposal: proposals.append(proposal))
+    judge.propose([prepare(one_case)], lambda key, proposal: proposals.append(proposal))
     return proposals[0]
 
 

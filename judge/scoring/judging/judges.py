@@ -1,6 +1,7 @@
 """The LLM judge: cases in, proposals out."""
 
 import asyncio
+import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import product
@@ -9,15 +10,13 @@ from judge.errors import InputError
 from judge.llm import Client, Dispatcher, ModelOptions, Plan, Usage, total_cost
 from judge.messages import _, message_of
 from judge.scoring.judging.definitions import briefing, examples_for
-from judge.scoring.judging.injections import injection_flags
 from judge.scoring.judging.panels import combine
+from judge.scoring.judging.preparation import PreparedCase, prepare
 from judge.scoring.judging.proposals import Work, propose
-from judge.scoring.judging.questions import CellQuestions, Form, prompt_sha256, questions_of
+from judge.scoring.judging.questions import CellQuestions, Form, prompt_sha256
 from judge.scoring.judging.readings import NoVerdict, Reading
-from judge.scoring.judging.sections import sections_of
 from judge.scoring.verdicts import Inspected, judged
 from judge.workspace import (
-    Case,
     CellKey,
     Flag,
     JudgeDefinition,
@@ -43,6 +42,7 @@ class LlmJudge:
         if not self._models:
             raise InputError("No model is named. Give --model, or list `models` under [judge] in judge.toml.")
         self._samples = self._client.options.samples or 1
+        self.at_once = math.inf if options.batch else self._client.options.concurrency or 1
         self._members = list(product(self._models, range(1, self._samples + 1)))
         self._forms: dict[tuple[str, CellQuestions, tuple[int, ...]], Form] = {}
         self.name = "+".join(self._models) + (f":x{self._samples}" if self._samples > 1 else "")
@@ -72,35 +72,31 @@ class LlmJudge:
     def judge(self, cells: Iterable[Inspected], take: Callable[[Verdict], None]) -> Usage:
         asked: dict[CellKey, Inspected] = {}
 
-        def cases() -> Iterator[Case]:
+        def cases() -> Iterator[PreparedCase]:
             for cell in cells:
                 if cell.case:
                     asked[cell.case.key] = cell
-                    yield cell.case
+                    yield cell.prepared or prepare(cell.case)
                 else:
                     take(judged(cell, wants_reader=True))
 
         return self.propose(cases(), lambda key, proposal: take(judged(asked.pop(key), proposal)))
 
-    def propose(self, cases: Iterable[Case], on_done: Callable[[CellKey, Proposal], None]) -> Usage:
+    def propose(self, cases: Iterable[PreparedCase], on_done: Callable[[CellKey, Proposal], None]) -> Usage:
         """`cases` is read lazily; it and `on_done` run on this thread. Proposals come in any order."""
-
-        def finish(case: Case, proposal: Proposal) -> None:
-            proposal.flags += injection_flags(case.work)
-            on_done(case.key, proposal)
-
-        return self._client.run(cases, self._judge, finish)
+        return self._client.run(cases, self._judge, lambda prepared, proposal: on_done(prepared.case.key, proposal))
 
     def plan(self, cells: Iterable[Inspected]) -> Plan:
-        async def rehearse(dispatcher: Dispatcher, case: Case) -> None:
+        async def rehearse(dispatcher: Dispatcher, prepared: PreparedCase) -> None:
             for model, sample in self._members:
                 with suppress(NoVerdict):
-                    await self._reading(dispatcher, case, model, sample).verdict(sections_of(case))
+                    await self._reading(dispatcher, prepared, model, sample).verdict(prepared.sections)
 
-        return self._client.rehearse((cell.case for cell in cells if cell.case), rehearse)
+        return self._client.rehearse((cell.prepared or prepare(cell.case) for cell in cells if cell.case), rehearse)
 
-    def _reading(self, dispatcher: Dispatcher, case: Case, model: str, sample: int) -> Reading:
-        shape = (case.rubric.sha256, questions_of(case), examples_for(self._definition, case))
+    def _reading(self, dispatcher: Dispatcher, prepared: PreparedCase, model: str, sample: int) -> Reading:
+        case = prepared.case
+        shape = (case.rubric.sha256, prepared.questions, examples_for(self._definition, case))
         if shape not in self._forms:
             if len(self._forms) >= _MOST_FORMS:  # Each task may name facts of its own.
                 self._forms.clear()
@@ -108,11 +104,12 @@ class LlmJudge:
             form.instructions += briefing(self._definition, shape[2])
         return Reading(dispatcher, self._forms[shape], model, sample, self._client.options.repeat, case.images)
 
-    async def _judge(self, dispatcher: Dispatcher, case: Case) -> Proposal:
-        work = Work(case)
-        readings = [self._reading(dispatcher, case, model, sample) for model, sample in self._members]
+    async def _judge(self, dispatcher: Dispatcher, prepared: PreparedCase) -> Proposal:
+        case, work = prepared.case, Work(prepared.case)
+        readings = [self._reading(dispatcher, prepared, model, sample) for model, sample in self._members]
         members = [
-            self._member(dispatcher, case, work, each, *who) for each, who in zip(readings, self._members, strict=True)
+            self._member(dispatcher, prepared, work, each, *who)
+            for each, who in zip(readings, self._members, strict=True)
         ]
         proposal = await members[0] if len(members) == 1 else combine(await asyncio.gather(*members), case.rubric)
         # A member whose reply is still to come by file has not failed, so the others are no quorum.
@@ -120,18 +117,19 @@ class LlmJudge:
             proposal = Proposal(error=waiting.error)
         proposal.model = self.name
         proposal.prompt_sha256 = self._prompt_sha256
+        proposal.flags += prepared.flags
         return proposal
 
     async def _member(
-        self, dispatcher: Dispatcher, case: Case, work: Work, reading: Reading, model: str, sample: int
+        self, dispatcher: Dispatcher, prepared: PreparedCase, work: Work, reading: Reading, model: str, sample: int
     ) -> Proposal:
         try:
-            answer = await reading.verdict(sections_of(case))
+            answer = await reading.verdict(prepared.sections)
         except NoVerdict as failure:
             proposal = Proposal(error=message_of(failure))
         else:
             assert answer is not None
-            proposal = propose(answer, [part for part in reading.part_answers if part], case, work)
+            proposal = propose(answer, [part for part in reading.part_answers if part], prepared.case, work)
             if reading.parts:
                 detail = _(
                     "too long for {model}: read in {parts} parts and scored from the notes on them",

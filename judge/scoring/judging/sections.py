@@ -42,7 +42,7 @@ def image_caption(where: str) -> str:
 
 
 def _defused(text: str) -> str:
-    return _CONTROL.sub(r"\g<0> ", text)
+    return _CONTROL.sub(lambda control: f"{control[0]} ", text)
 
 
 def sections_of(case: Case) -> list[Section]:

@@ -34,11 +34,11 @@ class AnswerRow(BaseModel):
     length: int | None = None  # of an answer whose text may be absent
     prompt: Text = ""
     answer: Text | None = None
-    messages: Annotated[list[Turn], BeforeValidator(read_turns)] = []
+    messages: Annotated[list[Turn], BeforeValidator(read_turns)] = Field(default_factory=list)
     reference: Text | None = None
     context: Text = ""
-    gold: dict[str, Any] = {}
-    record: dict[str, Any] = {}  # what run.json holds for a cell in a folder
+    gold: dict[str, Any] = Field(default_factory=dict)
+    record: dict[str, Any] = Field(default_factory=dict)  # what run.json holds for a cell in a folder
     error: str | None = None  # trouble that was not the product's; the cell is unjudged
     not_run: bool = False
 

@@ -81,6 +81,7 @@ def _language(value: str) -> str:
 
 Scalar = Annotated[str | int | float, PlainValidator(_scalar)]
 Spellings = Annotated[list[Scalar], BeforeValidator(_as_list), Field(min_length=1)]
+FileKinds = Annotated[list[Annotated[FileKind, BeforeValidator(_file_kind)]], BeforeValidator(_as_list)]
 Names = Annotated[list[str], BeforeValidator(_as_list)]
 Address = Annotated[str, AfterValidator(_address)]
 
@@ -130,8 +131,8 @@ class GoldCard(_Strict):
     language: Annotated[str, AfterValidator(_language)] | None = None
     rubric: str | None = None
     module: str = "other"
-    tags: dict[str, str | int | float | bool] = {}
-    required_files: Annotated[list[Annotated[FileKind, BeforeValidator(_file_kind)]], BeforeValidator(_as_list)] = []
+    tags: dict[str, str | int | float | bool] = Field(default_factory=dict)
+    required_files: FileKinds = Field(default_factory=list)
     refusal_allowed: bool = False
 
     as_of: Any = None
@@ -141,9 +142,9 @@ class GoldCard(_Strict):
     notes: Any = None
     reference: Any = None  # a known good answer, which only a reader compares with the work
 
-    facts: dict[str, Spellings] = {}
-    distractors: dict[str, Spellings] = {}
-    conditions: Annotated[list[AnyCondition], BeforeValidator(_as_list)] = []
+    facts: dict[str, Spellings] = Field(default_factory=dict)
+    distractors: dict[str, Spellings] = Field(default_factory=dict)
+    conditions: Annotated[list[AnyCondition], BeforeValidator(_as_list)] = Field(default_factory=list)
 
     anchor_document: str | None = None
     required_citations: bool = False
@@ -153,27 +154,27 @@ class GoldCard(_Strict):
     min_pages: NonNegativeInt | None = None
     max_pages: NonNegativeInt | None = None
 
-    required_sheets: Names = []
-    preserved_sheets: Names = []
+    required_sheets: Names = Field(default_factory=list)
+    preserved_sheets: Names = Field(default_factory=list)
     min_formulas: NonNegativeInt | None = None
-    formula_cells: Annotated[list[Address], BeforeValidator(_as_list)] = []
-    expected_values: dict[str, ExpectedValue] = {}
-    scenarios: Annotated[list[Scenario], BeforeValidator(_as_list)] = []
+    formula_cells: Annotated[list[Address], BeforeValidator(_as_list)] = Field(default_factory=list)
+    expected_values: dict[str, ExpectedValue] = Field(default_factory=dict)
+    scenarios: Annotated[list[Scenario], BeforeValidator(_as_list)] = Field(default_factory=list)
 
     expected: Scalar | None = None
     needle: str | None = None
     unanswerable: bool = False
     grounded: bool = False
-    refusal_markers: Names = []
+    refusal_markers: Names = Field(default_factory=list)
     # Any value was valid under these names before they were keys, so the checks say what is wrong with one.
     regex: Any = None
     json_schema: Any = None
 
     # Worked out by `parse_card`; a card cannot set these.
-    guessed_facts: dict[str, Scalar] = {}
-    guessed_conditions: dict[str, Any] = {}
+    guessed_facts: dict[str, Scalar] = Field(default_factory=dict)
+    guessed_conditions: dict[str, Any] = Field(default_factory=dict)
     recorded_sha256: str | None = None
-    keys: list[str] = []
+    keys: list[str] = Field(default_factory=list)
     written: dict[str, Any] = Field(default_factory=dict, exclude=True, repr=False)  # what `gold_sha256` hashes
     own_keys: dict[str, OwnKey] = Field(default_factory=dict, exclude=True)  # those of the user's own checks
 

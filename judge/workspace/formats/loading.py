@@ -154,7 +154,8 @@ def _parse_yaml(text: str, path: Path) -> Any:
     import yaml
 
     try:
-        documents = [document for document in yaml.load_all(text, _yaml_loader()) if document is not None]
+        loader = _yaml_loader(is_packaged=path.parent == Path(__file__).parent)
+        documents = [document for document in yaml.load_all(text, loader) if document is not None]
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         place = _(", line {line}, column {column}", line=mark.line + 1, column=mark.column + 1) if mark else ""
@@ -173,11 +174,14 @@ def _parse_yaml(text: str, path: Path) -> Any:
 
 
 @cache
-def _yaml_loader() -> Any:
+def _yaml_loader(*, is_packaged: bool) -> Any:
     """A safe loader that keeps `no`, `12:30`, `007` and dates as the text they look like."""
     import yaml
 
-    class Loader(yaml.SafeLoader):
+    # The loader in C is ten times as fast, but a user's file that is nested deeply enough would crash it.
+    base: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader) if is_packaged else yaml.SafeLoader
+
+    class Loader(base):
         def construct_mapping(self, node: Any, deep: bool = False) -> Any:
             scalars = [(k.value, v.value) for k, v in node.value if isinstance(k, yaml.ScalarNode) and k.value != "<<"]
             _without_repeats(scalars)

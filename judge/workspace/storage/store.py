@@ -86,7 +86,7 @@ class Store(Database):
                 connection.execute("INSERT INTO hidden_runs VALUES (?, ?)", [name, now()])
 
     def find_run(self, name: str) -> RunInfo | None:
-        rows = self.query("SELECT body FROM runs WHERE name = ?", name)
+        rows = self.query("SELECT body FROM runs WHERE name = ?", name) if self.path.exists() else []
         return RunInfo.model_validate_json(rows[0][0]) if rows else None
 
     def run(self, name: str) -> RunInfo:

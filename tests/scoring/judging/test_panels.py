@@ -1,7 +1,7 @@
 from hypothesis import given, strategies as st
 
 from judge.llm import ModelOptions
-from judge.scoring.judging import LlmJudge
+from judge.scoring.judging.judges import LlmJudge
 from judge.scoring.judging.panels import combine
 from judge.workspace import Workspace
 from judge.workspace.formats.results import Fabrication, Proposal

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from judge.llm import ModelOptions
-from judge.scoring.judging import LlmJudge
+from judge.scoring.judging.judges import LlmJudge
 from judge.scoring.judging.parts import divide
 from judge.scoring.judging.sections import Section
 from judge.scoring.verdicts import Inspected
