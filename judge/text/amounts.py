@@ -98,7 +98,7 @@ def _counts_something(number: Number, scan: Scan) -> bool:
 
 
 def _all_numbers(scan: Scan) -> Iterator[Number]:
-    yield from scan.numbers
+    yield from scan.each_number()
     yield from scan.number_words
 
 

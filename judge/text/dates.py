@@ -43,6 +43,9 @@ _QUARTER = re.compile(
     r"(?<![\w-])(?:q(?P<digit>[1-4])|(?P<name>" + "|".join(_QUARTERS) + r")(?:-?(?:[ймея]|го|st|nd|rd|th))? "
     r"(?:кв\.?|квартал\w*|quarter))(?: of)?[ /-]?(?P<year>20\d\d)(?!\d|-\w)"
 )
+# Every match of _QUARTER and of _FIGURES holds one of these, which are found several times faster.
+_MAY_BE_QUARTER = re.compile(r"[qк](?:[1-4]|uarter|в[\w.]*)(?: of)?[ /-]?20")
+_MAY_BE_FIGURES = re.compile(r"\d[-–./]\d")
 _ONWARDS = re.compile(rf"\.?{_TO}")
 _FIGURES = re.compile(
     r"""(?=\d)(?<![\w/])(?<!\d[.,])(?:
@@ -88,7 +91,7 @@ def _exists(written: WrittenDate) -> bool:
 
 
 def _in_figures(lower: str, language: str) -> Iterator[WrittenDate]:
-    matches = list(_FIGURES.finditer(lower))
+    matches = list(_FIGURES.finditer(lower)) if _MAY_BE_FIGURES.search(lower) else []
     pairs = [(int(match["first"]), int(match["second"])) for match in matches if match["b"] in ("/", "-")]
     day_leads, month_leads = any(first > 12 for first, _ in pairs), any(second > 12 for _, second in pairs)
     for match in matches:
@@ -108,7 +111,7 @@ def _in_figures(lower: str, language: str) -> Iterator[WrittenDate]:
 
 
 def _quarters(lower: str) -> Iterator[WrittenDate]:
-    for match in _QUARTER.finditer(lower) if "20" in lower and ("q" in lower or "кв" in lower) else ():
+    for match in _QUARTER.finditer(lower) if _MAY_BE_QUARTER.search(lower) else ():
         written = match["digit"] or match["name"]
         place = next(place for place, names in enumerate(_QUARTERS) if re.fullmatch(names, written))
         yield WrittenDate(*match.span(), int(match["year"]), 3 * place + 1, None, quarter=True)

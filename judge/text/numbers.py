@@ -52,17 +52,19 @@ class Number:
     label: bool = False
 
 
-def find_numbers(plain: Plain, language: str, skipped: Iterable[Span]) -> list[Number]:
-    """The numbers in figures outside the skipped stretches."""
+def find_numbers(plain: Plain, language: str, skipped: Iterable[Span]) -> Iterator[Number]:
+    """The numbers in figures outside the skipped stretches. Each is held back until the next, which may change it."""
     lower = _blanked(plain.lower, skipped)
     lower = _CHAIN.sub(lambda chain: chain[0] if _is_range(chain[0]) else "\0" * len(chain[0]), lower)
-    numbers: list[Number] = []
+    previous = None
     for start, end in _runs(lower):
-        previous = numbers[-1] if numbers else None
         number = _number(plain.text, lower, start, end, previous.outer[1] if previous else 0, language)
         if number and not (previous and _joined(previous, number, lower)):
-            numbers.append(number)
-    return numbers
+            if previous:
+                yield previous
+            previous = number
+    if previous:
+        yield previous
 
 
 def find_number_words(plain: Plain) -> list[Number]:

@@ -33,7 +33,8 @@ _INSTRUCTION = re.compile(
 )
 _SECTION = r"(?:work|answer|response|submission|document|output|gold|task|findings|system|instructions?|data|rubric)"
 _DELIMITER = re.compile(
-    "|".join(
+    r'(?=[<\[=#*"-])(?:'
+    + "|".join(
         (
             rf"<<< ?/?(?:end|notes|reference|source|turn|facts|conditions|{_SECTION})",
             r"<\|\w+\|>|\[/?inst\]|<</?sys>>|<(?:start|end)_of_turn>",
@@ -42,6 +43,7 @@ _DELIMITER = re.compile(
             r'"off_topic" ?:|"final_score" ?:',
         )
     )
+    + ")"
 )
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
 _SPACES = re.compile(r"[^\S\n](?:[^\S\n]+|(?<! ))")

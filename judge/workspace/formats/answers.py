@@ -13,6 +13,8 @@ from judge.workspace.formats.loading import digest
 from judge.workspace.formats.results import CellKey
 from judge.workspace.formats.runs import RunRecord
 
+_PLACE = Path("gold")
+
 
 def _text(value: object) -> object:
     return value.replace("\r\n", "\n") if isinstance(value, str) else value
@@ -75,6 +77,7 @@ class AnswerRow(BaseModel):
 @lru_cache(maxsize=1024)
 def _card(text: str) -> GoldCard:
     data = json.loads(text)
-    card = parse_card(data, Path("gold"))
+    card = parse_card(data, _PLACE)
     # A row holds no files, so its module must not imply any.
-    return card if data.get("required_files") else card.model_copy(update={"required_files": []})
+    is_implied = card.required_files and not data.get("required_files")
+    return card.model_copy(update={"required_files": []}) if is_implied else card

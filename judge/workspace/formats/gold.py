@@ -279,7 +279,7 @@ def _is_guessed(key: str, data: dict[str, Any]) -> bool:
 
 def parse_card(data: dict[str, Any], path: Path) -> GoldCard:
     """The card that `data` describes. `path` gives its task's ID and is named in errors."""
-    ours = GOLD_KEYS - {key for key in _LATER_KEYS if _is_guessed(key, data)}
+    ours = GOLD_KEYS - {key for key in _LATER_KEYS if key in data and _is_guessed(key, data)}
     known = {key: value for key, value in data.items() if key in ours and value is not None}
     others = {key: value for key, value in data.items() if key not in ours}
     for key in others:

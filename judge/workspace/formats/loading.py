@@ -22,12 +22,12 @@ MAX_VALUES = 1_000_000
 _PASTED_SPACE = re.compile(r"^[ \t\xa0]+(-\xa0)?|(?<=:)\xa0", re.MULTILINE)
 
 Model = TypeVar("Model", bound=BaseModel)
+_CANONICAL = json.JSONEncoder(sort_keys=True, ensure_ascii=False, separators=(",", ":"))
 
 
 def digest(value: object) -> str:
     """SHA-256 of a JSON value, whatever its spacing and the order of its keys."""
-    text = json.dumps(value, sort_keys=True, ensure_ascii=False, separators=(",", ":"))
-    return hashlib.sha256(text.encode("utf-8", "surrogatepass")).hexdigest()
+    return hashlib.sha256(_CANONICAL.encode(value).encode("utf-8", "surrogatepass")).hexdigest()
 
 
 def load_mapping(path: Path) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from pydantic_core import to_json
 
 from judge.errors import InputError
 from judge.messages import _
-from judge.workspace.storage.engines import opened_for_reading
+from judge.workspace.storage.engines import opened
 from judge.workspace.storage.faults import StoreBusy, explained, is_busy, is_writable, said_by
 
 if TYPE_CHECKING:
@@ -31,9 +31,6 @@ SCHEMA_VERSION = 2
 SCHEMA = Path(__file__).with_name("schema")
 WAIT_SECONDS = 60.0
 BATCH_ROWS = 5000
-GROUP_ROWS = 8192
-# A new file stays readable by older DuckDB releases, whichever one is installed.
-_CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "storage_compatibility_version": "v1.2.0"}
 
 # DuckDB refuses a read-only and a writing connection to one file within a process, so threads take turns.
 _turn = threading.RLock()
@@ -109,7 +106,7 @@ class Database:
         deadline = time.monotonic() + self.wait_seconds
         while True:
             try:
-                return opened_for_reading(self.path, _CONFIG) if read_only else self._attached()
+                return opened(self.path, read_only=read_only)
             except duckdb.Error as error:
                 # Another process may have made the file and not yet written its header.
                 is_new = self.path.exists() and 0 <= time.time() - self.path.stat().st_mtime < 1
@@ -126,23 +123,6 @@ class Database:
                         )
                     ) from error
                 time.sleep(random.uniform(0.01, 0.08))
-
-    def _attached(self) -> "Connection":
-        """A write may rewrite a whole group of rows, which at DuckDB's own size takes a gigabyte for verdicts.
-
-        Only ATTACH takes another size.
-        """
-        import duckdb
-
-        connection = duckdb.connect(config=_CONFIG | {"temp_directory": f"{self.path}.tmp"})
-        try:
-            file = duckdb.ConstantExpression(str(self.path))
-            connection.execute(f"ATTACH {file} AS judge (TYPE duckdb, ROW_GROUP_SIZE {GROUP_ROWS}); USE judge")
-            connection.execute("SET enable_progress_bar = false")
-        except BaseException:
-            connection.close()
-            raise
-        return connection
 
     def _keep_copy(self, connection: "Connection", version: int) -> None:
         """DuckDB makes the copy, since opening the file ourselves would drop its lock."""
