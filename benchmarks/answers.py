@@ -45,6 +45,10 @@ def is_numeric(row):
     return all(re.search(r"\d", str(each)) for each in spellings(row))
 
 
+def is_plain_number(row):
+    return all(re.fullmatch(r"[$€£]?\d[\d,.]*%?", str(each)) for each in spellings(row))
+
+
 def half_of(row):
     return HALVES[zlib.crc32(row["question"].lower().encode()) % 2]
 
@@ -85,6 +89,10 @@ def report(name, answers):
     print(f"  proved failures that people accepted    {share(unfair, len(proved))}")
     print(f"  accepted answers with a proved failure  {share(unfair, len(accepted))}")
     print(f"  wrong numeric answers proved wrong      {share(caught, len(numeric))}")
+    plain = [each.status == "fail" and each.proved for each in numeric if is_plain_number(each.row)]
+    print(f"    where the gold is a plain number      {share(sum(plain), len(plain))}")
+    unfairly = [each.accepted for each in proved if is_plain_number(each.row)]
+    print(f"    and of those proofs, people accepted  {share(sum(unfairly), len(unfairly))}")
     print(f"  errors of `checks`                      {share(errors, len(answers))}", end="")
     print(f", {sum(each.status == 'unknown' for each in answers)} of them `unknown`")
     print(f"  errors of normalised containment        {share(baseline, len(answers))}")
