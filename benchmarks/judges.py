@@ -2,6 +2,7 @@
 
     python benchmarks/judges.py equal            two equally good judges: how often one is called better
     python benchmarks/judges.py choice FOLDER    choosing among real judges with 100 scores
+    python benchmarks/judges.py herd             the same among simulated judges, most of which may share an error
     python benchmarks/judges.py earlier FOLDER   a new run with 30 scores, with and without 300 earlier ones
     python benchmarks/judges.py taught           the estimate's coverage under a judge that `align` taught
 
@@ -9,6 +10,7 @@ FOLDER is as for benchmarks/calibration.py, whose `simulation` has the coverage 
 """
 
 import argparse
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +18,10 @@ from scipy import stats
 
 from calibration import SimulatedRun, load_ratings, simulated_run
 from judge.stats.agreement.contests import contest, held_out
-from judge.stats.calibration import calibrate
 from judge.stats.estimation import estimate
 
 HANNA_SCALE = (1, 5)
+SLIPS = {"pass or fail, 88% right": 0.12, "pass or fail, 95% right": 0.05}
 
 
 def twin_judges(random, kind, count, systems, tasks):
@@ -27,9 +29,9 @@ def twin_judges(random, kind, count, systems, tasks):
     system, task = np.repeat(np.arange(systems), tasks), np.tile(np.arange(tasks), systems)
     size = len(task)
     quality = 62 + random.normal(0, 7, systems)[system] + random.normal(0, 8, tasks)[task] + random.normal(0, 11, size)
-    if kind == "pass or fail":
+    if kind in SLIPS:
         truth = 100.0 * (quality > 55)
-        judges = [np.where(random.random(size) < 0.12, 100 - truth, truth)[:, None] for _ in range(count)]
+        judges = [np.where(random.random(size) < SLIPS[kind], 100 - truth, truth)[:, None] for _ in range(count)]
     else:
         truth = np.clip(quality + random.normal(0, 6, size), 0, 100)
         judges = [
@@ -39,21 +41,14 @@ def twin_judges(random, kind, count, systems, tasks):
 
 
 def compared(runs, expert, scale):
-    scored = ~np.isnan(expert)
     predictions = [held_out(run.features, expert, run.systems, run.tasks, scale) for run in runs]
-    return contest(predictions, expert[scored], runs[0].tasks[scored])
+    return contest(predictions, expert, runs[0].tasks)
 
 
 def equal(options):
     """`align` adopts where the second judge beats the first, by the same test."""
-    print(f"{'scores':14}{'judges':>7}{'labels':>7}{'one called better':>19}{'align adopts':>14}")
-    for kind, count, labels in (
-        ("points", 2, 100),
-        ("points", 2, 30),
-        ("pass or fail", 2, 100),
-        ("pass or fail", 2, 30),
-        ("points", 5, 100),
-    ):
+    print(f"{'scores':24}{'judges':>7}{'labels':>7}{'one called better':>19}{'align adopts':>14}")
+    for kind, count, labels in (*product(["points", *SLIPS], [2], [100, 30]), ("points", 5, 100)):
         random, called, adopted = np.random.default_rng(0), [], []
         for _ in range(options.draws):
             runs = twin_judges(random, kind, count, systems=4, tasks=60)
@@ -61,29 +56,46 @@ def equal(options):
             called.append(any(found.beats(a, b) or found.beats(b, a) for a, b in found.differences))
             adopted.append(found.beats(1, 0))
         adopts = f"{np.mean(adopted):.3f}" if count == 2 else ""
-        print(f"{kind:14}{count:>7}{labels:>7}{np.mean(called):>19.3f}{adopts:>14}", flush=True)
+        print(f"{kind:24}{count:>7}{labels:>7}{np.mean(called):>19.3f}{adopts:>14}", flush=True)
 
 
 def choice(options):
     """A fit's true error is that on the cells which its draw left unscored; a judge's is the mean of its fits'."""
     runs, random = list(load_ratings(options.folder, HANNA_SCALE).values()), np.random.default_rng(0)
-    of_fits, chosen, wrongly = [], [], []
+    of_fits, contests = [], []
     for _ in range(options.draws):
         expert = runs[0].labelled(random, 100)
-        scored = ~np.isnan(expert)
-        fits = [calibrate(run.features, expert, run.systems, run.tasks, scale=HANNA_SCALE) for run in runs]
-        scores = np.array([fit.scores for fit in fits])  # Held out where there is an expert's score.
-        found = contest(list(scores[:, scored]), expert[scored], runs[0].tasks[scored])
-        of_fits.append(np.abs(scores - runs[0].truth)[:, ~scored].mean(axis=1))
-        chosen.append(found.best)
-        wrongly.append([found.beats(found.best, other) for other in range(len(runs))])
+        scores = np.array([held_out(run.features, expert, run.systems, run.tasks, HANNA_SCALE) for run in runs])
+        contests.append(contest(list(scores), expert, runs[0].tasks))
+        of_fits.append(np.abs(scores - runs[0].truth)[:, np.isnan(expert)].mean(axis=1))
     of_judges = np.mean(of_fits, axis=0)
     for name, true in (("judge", np.tile(of_judges, (options.draws, 1))), ("fit", np.array(of_fits))):
-        above = true - true.min(axis=1, keepdims=True)
-        picked = above[np.arange(options.draws), chosen]
-        figures = f"chosen {picked.mean():.4f} ± {stats.sem(picked):.4f}, by lot {above.mean():.4f}"
-        print(f"True error above the best {name}'s: {figures}")
-    print(f"The best judge is called clearly worse in {np.mean(wrongly, axis=0)[of_judges.argmin()]:.3f} of draws")
+        show_regret(f"True error above the best {name}'s", true, contests)
+    wrongly = np.mean([found.is_beaten(int(of_judges.argmin())) for found in contests])
+    print(f"The best judge is called clearly worse in {wrongly:.3f} of draws")
+
+
+def herd(options):
+    """The rule leans on what the judges agree on, so it is tried where four of five share one error."""
+    for name, shared, own in (("independent", 0, (7, 9, 9, 11, 13)), ("a herd of worse ones", 11, (9, 3, 3, 3, 3))):
+        random, errors, contests = np.random.default_rng(0), [], []
+        for _ in range(options.draws):
+            (run,) = twin_judges(random, "points", 1, systems=4, tasks=60)
+            noise = random.normal(0, own, (len(run.truth), len(own)))
+            noise[:, 1:] += random.normal(0, shared, (len(run.truth), 1))
+            expert = run.labelled(random, 100)
+            scores = [held_out((run.truth + each)[:, None], expert, run.systems, run.tasks, None) for each in noise.T]
+            contests.append(contest(scores, expert, run.tasks))
+            errors.append(np.abs(np.array(scores) - run.truth)[:, np.isnan(expert)].mean(axis=1))
+        show_regret(f"Five judges, {name}", np.array(errors), contests)
+
+
+def show_regret(title, true_errors, contests):
+    above, draws = true_errors - true_errors.min(axis=1, keepdims=True), np.arange(len(contests))
+    chosen = above[draws, [found.best for found in contests]]
+    least = above[draws, [np.argmin(found.errors) for found in contests]]
+    figures = f"chosen {chosen.mean():.4f} ± {stats.sem(chosen):.4f}, by least error {least.mean():.4f}"
+    print(f"{title}: {figures}, by lot {above.mean():.4f}", flush=True)
 
 
 def earlier(options):
@@ -127,7 +139,7 @@ def taught(options):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (equal, choice, earlier, taught)}
+    parts = {part.__name__: part for part in (equal, choice, herd, earlier, taught)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("part", choices=parts)
     parser.add_argument("folder", nargs="?", type=Path)

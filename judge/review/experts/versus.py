@@ -40,7 +40,7 @@ class Contender:
 
 @dataclass(frozen=True)
 class JudgeChoice:
-    """`best` erred least on these `n` cells. `cheapest` costs least of those that are not clearly worse."""
+    """`judges` has the likeliest `best` first. `cheapest` costs least of those that no other beats beyond chance."""
 
     n: int
     best: str
@@ -62,8 +62,7 @@ def compare_judges(
     names = [name for name in judges if all_named or counts[name] >= LEAST_SHARE * max(counts.values())]
     rows = np.all([has_score[name] for name in names], axis=0) & ~pool.proved_zero
     expert = scores[rows]
-    scored = ~np.isnan(expert)
-    n = int(scored.sum())
+    n = int((~np.isnan(expert)).sum())
     if n < FEWEST_ERRORS or len(names) < 2:
         why = Statistic(reason=_("it needs random scores of {n} cells that all the judges scored", n=FEWEST_ERRORS))
         return [Versus(a, b, n, why, None) for a, b in combinations(names, 2)], None
@@ -71,7 +70,7 @@ def compare_judges(
     system, task = (np.unique(np.array(labels)[rows], return_inverse=True)[1] for labels in (pool.systems, pool.task))
     tables = [pool.features(pool.columns([judges[name]]), [judges[name]])[rows] for name in names]
     predictions = [held_out(table, expert, system, task, pool.scale(None)) for table in tables]
-    found = contest(predictions, expert[scored], task[scored])
+    found = contest(predictions, expert, task)
     versus = [
         Versus(names[a], names[b], n, mae, names[a] if found.beats(a, b) else names[b] if found.beats(b, a) else None)
         for (a, b), mae in found.differences.items()
@@ -81,14 +80,14 @@ def compare_judges(
             found.errors[place],
             found.gap(place, found.best) if place != found.best else None,
             _cost(pool, judges[names[place]]),
-            found.beats(found.best, place),
+            found.is_beaten(place),
         )
-        for place in np.argsort(found.errors, kind="stable").tolist()
+        for place in dict.fromkeys([found.best, *found.ranking])
     }
     costs = {name: each.cost_per_1000 for name, each in contenders.items() if not each.clearly_worse}
     priced = {name: cost for name, cost in costs.items() if cost is not None}
     best, cheapest = names[found.best], min(priced, key=priced.__getitem__, default=None)
-    return versus, JudgeChoice(n, best, cheapest, contenders, _verdict(best, cheapest, costs))
+    return versus, JudgeChoice(n, best, cheapest, contenders, _verdict(contenders, cheapest))
 
 
 def _cost(pool: Pool, judge: JudgeInfo) -> float | None:
@@ -97,18 +96,15 @@ def _cost(pool: Pool, judge: JudgeInfo) -> float | None:
     return None if judge.kind == "imported" or None in costs else 1000 * float(np.mean(np.array(costs, float)))
 
 
-def _verdict(best: str, cheapest: str | None, costs: Mapping[str, float | None]) -> str:
-    if not (close := [name for name in costs if name != best]):
+def _verdict(judges: Mapping[str, Contender], cheapest: str | None) -> str:
+    best, *close = (name for name, each in judges.items() if not each.clearly_worse)
+    if not close:
         return _("{best} is the best judge, beyond chance.", best=best)
-    said = [
-        _(
-            "{best} errs least here, but that may be luck. These are not clearly worse: {others}.",
-            best=best,
-            others=listed(close, 5),
-        )
-    ]
+    said = [_("{best} is probably the best judge.", best=best)]
+    if any(judges[name].mae < judges[best].mae for name in close):
+        said.append(_("It did not err least, but over the whole run it is closest to what all the scores suggest."))
+    said.append(_("These are not clearly worse: {others}.", others=listed(close, 5)))
     if cheapest:
-        said.append(
-            _("The cheapest of them is {name}, at ${cost:.2f} for 1,000 cells.", name=cheapest, cost=costs[cheapest])
-        )
+        cost = judges[cheapest].cost_per_1000
+        said.append(_("The cheapest of them is {name}, at ${cost:.2f} for 1,000 cells.", name=cheapest, cost=cost))
     return joined(" ", said)

@@ -9,6 +9,7 @@ from statistics import NormalDist
 import numpy as np
 
 from judge.messages import _
+from judge.stats.agreement.projection import distances_from_reference
 from judge.stats.agreement.resampling import Statistic
 from judge.stats.calibration.cells import CellArrays, Codes, Floats, scale_of
 from judge.stats.calibration.prediction import predict
@@ -17,18 +18,26 @@ FEWEST_PAIRED_TASKS = 6
 DRAWS = 2000
 FALSE_ALARMS = 0.03  # The spreads are approximate, most of all for pass or fail, so this leaves room below 5%.
 _POWER = 0.8
+_CORRECTION_CELLS = 1.5  # set by simulation, between none and the two that Yates's correction would make it
 
 
 @dataclass(frozen=True)
 class Contest:
-    """`differences[a, b]` is the mean error of judge `a` less that of `b`. Its intervals hold all at once."""
+    """`differences[a, b]` is the mean error of judge `a` less that of `b`. Its intervals hold all at once.
+
+    `ranking` has the likeliest best judge first, which among three or more need not be the one that erred least.
+    """
 
     errors: list[float]
     differences: dict[tuple[int, int], Statistic]
+    ranking: list[int]
 
     @property
     def best(self) -> int:
-        return int(np.argmin(self.errors))
+        return next(judge for judge in self.ranking if not self.is_beaten(judge))
+
+    def is_beaten(self, judge: int) -> bool:
+        return any(self.beats(other, judge) for other in self.ranking)
 
     def gap(self, a: int, b: int) -> Statistic:
         """The error of judge `a` less that of `b`, in either order."""
@@ -44,13 +53,13 @@ class Contest:
 
 
 def held_out(features: Floats, expert: Floats, system: Codes, task: Codes, scale: tuple[float, float] | None) -> Floats:
-    """The calibrated judge's score of each cell that experts scored, calibrated without that cell."""
+    """The calibrated judge's score of each cell. One that experts scored is calibrated without that cell."""
     cells = CellArrays(features, expert, system, task, [])
-    return np.clip(predict(cells, scale), *scale_of(cells, scale))[~np.isnan(expert)]
+    return np.clip(predict(cells, scale), *scale_of(cells, scale))
 
 
 def contest(predictions: Sequence[Floats], expert: Floats, task: Codes) -> Contest:
-    """Compare judges' `held_out` scores by their mean absolute errors.
+    """Compare judges' `held_out` scores by their mean absolute errors. `expert` is NaN where unscored.
 
     Each pair gets a t interval over tasks, widened for the largest of many chance differences (Tukey 1953).
 
@@ -59,17 +68,25 @@ def contest(predictions: Sequence[Floats], expert: Floats, task: Codes) -> Conte
     >>> found.beats(0, 1), found.beats(0, 2)
     (False, True)
     """
+    scores, scored = np.array(predictions), ~np.isnan(expert)
+    errors = np.abs(scores - expert)[:, scored].mean(axis=1)
+    # Two judges make no consensus that either could be held against.
+    ranking = np.argsort(distances_from_reference(scores, expert) if len(scores) > 2 else errors, kind="stable")
+    return Contest(errors.tolist(), _differences(scores[:, scored], expert[scored], task[scored]), ranking.tolist())
+
+
+def _differences(predictions: Floats, expert: Floats, task: Codes) -> dict[tuple[int, int], Statistic]:
     from scipy.special import ndtr, stdtrit
 
     table, task = np.array([_influence(each, expert) for each in predictions]), np.unique(task, return_inverse=True)[1]
-    means, counts = np.abs(np.array(predictions) - expert).mean(axis=1), np.bincount(task)
+    means, counts = np.abs(predictions - expert).mean(axis=1), np.bincount(task)
     pairs, tasks = list(combinations(range(len(table)), 2)), len(counts)
     first, second = np.array(pairs).T
     values = np.round(means[first] - means[second], 12)
     if tasks < FEWEST_PAIRED_TASKS:
         reason = _("an interval needs {fewest} tasks, and there are {n}", fewest=FEWEST_PAIRED_TASKS, n=tasks)
         found = [Statistic(value, reason=reason) for value in values.tolist()]
-        return Contest(means.tolist(), dict(zip(pairs, found, strict=True)))
+        return dict(zip(pairs, found, strict=True))
     # How far leaving out each task would move each judge's mean.
     pulls = np.array([np.bincount(task, row) for row in table - table.mean(axis=1)[:, None]]) / (len(task) - counts)
     covariance = pulls @ pulls.T * (tasks - 1) / tasks
@@ -83,9 +100,15 @@ def contest(predictions: Sequence[Floats], expert: Floats, task: Codes) -> Conte
         chance = random.multivariate_normal(np.zeros(len(table)), covariance, DRAWS, check_valid="ignore")
         largest = (np.abs(chance[:, first] - chance[:, second]) / np.where(spreads > 1e-9, spreads, np.inf)).max(axis=1)
         level = max(level, float(ndtr(np.quantile(largest, 1 - FALSE_ALARMS))))
-    halves = stdtrit(tasks - 1, level) * spreads + 1e-9 * np.abs(expert).max()
+    halves = stdtrit(tasks - 1, level) * spreads + _continuity_correction(expert) + 1e-9 * np.abs(expert).max()
     found = [Statistic(v, v - half, v + half) for v, half in zip(values.tolist(), halves.tolist(), strict=True)]
-    return Contest(means.tolist(), dict(zip(pairs, found, strict=True)))
+    return dict(zip(pairs, found, strict=True))
+
+
+def _continuity_correction(expert: Floats) -> float:
+    """Between accurate judges of pass or fail a few cells decide, and three to none would pass for proof."""
+    at_ends = np.isin(expert, [expert.min(), expert.max()]).mean()
+    return float(_CORRECTION_CELLS * at_ends * np.ptp(expert) / len(expert))
 
 
 def _influence(predicted: Floats, expert: Floats) -> Floats:
