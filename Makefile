@@ -1,12 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
 # uv installs about ten times as fast as pip. It does not read pip's settings, so pip is the fallback.
 install = $(BIN)/uv pip install --quiet --python $(BIN)/python $(1) || $(BIN)/pip install --quiet $(1)
 # uv compiles nothing ahead. Where Python is told to keep no bytecode, every command would compile its libraries anew.
 unexport PYTHONDONTWRITEBYTECODE
 precompile = $(if $(PYTHONDONTWRITEBYTECODE),$(BIN)/python -c 'import aiohttp; import fastapi; import scipy.stats')
 
-.PHONY: demo install test lint lowest
+.PHONY: demo install test test-slow lint lowest
 
 demo: install
 	$(BIN)/judge score demo
@@ -14,7 +15,10 @@ demo: install
 install: .venv/installed
 
 test: .venv/installed-dev
-	$(BIN)/python -m pytest -n auto --maxprocesses 4 --dist loadfile
+	$(PYTEST) -m 'not slow'
+
+test-slow: .venv/installed-dev
+	$(PYTEST) -m slow
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

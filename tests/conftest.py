@@ -16,6 +16,20 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+# These walk through whole commands, or start a cluster, or import LiteLLM.
+SLOW_FILES = {"test_guides", "test_smoke", "test_our_own_trouble", "test_cluster", "test_litellm_transport"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """`make test-slow` has those files, and whatever needs Chromium, LibreOffice or third-party data."""
+    for item in items:
+        reasons = " ".join(mark.kwargs.get("reason", "") for mark in item.iter_markers("skipif"))
+        fixtures = set(getattr(item, "fixturenames", ()))
+        if item.path.stem in SLOW_FILES or fixtures & {"browser", "shared"} or "LibreOffice" in reasons:
+            item.add_marker("slow")
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of real third-party data, which is not part of the repository."""

@@ -72,6 +72,8 @@ def _listen(orders: IO[bytes], jobs: SimpleQueue[bytes], scratch: str) -> None:
         while True:
             jobs.put(pickle.load(orders))
     except (EOFError, pickle.UnpicklingError):
+        with suppress(OSError):  # The job runs on, and must not add files while they are being removed.
+            scratch = shutil.move(scratch, f"{scratch}-ended")
         end_descendants(os.getpid())
         shutil.rmtree(scratch, ignore_errors=True)
     finally:

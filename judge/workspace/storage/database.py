@@ -3,6 +3,7 @@
 A writer shuts out every other process, readers too, so no connection outlives one operation.
 """
 
+import os
 import random
 import shutil
 import tempfile
@@ -11,7 +12,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from datetime import UTC, datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -20,7 +21,7 @@ from pydantic_core import to_json
 
 from judge.errors import InputError
 from judge.messages import _
-from judge.workspace.storage.engines import opened
+from judge.workspace.storage.engines import USING, opened
 from judge.workspace.storage.faults import StoreBusy, explained, is_busy, is_writable, said_by
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ BATCH_ROWS = 5000
 
 # DuckDB refuses a read-only and a writing connection to one file within a process, so threads take turns.
 _turn = threading.RLock()
+# The files that the thread whose turn it is holds open for reading.
+_held: dict[Path, "Connection"] = {}
 
 
 def now() -> datetime:
@@ -60,18 +63,22 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator["Connection"]:
-        """A workspace that has stored nothing yet reads as empty, and gets no file."""
-        import duckdb
+        """A workspace that has stored nothing yet reads as empty, and gets no file.
 
+        A `query` within the block does not open the file again.
+        """
         with _turn, self._explaining(writing=False):
             if not self.path.exists():
-                with duckdb.connect() as connection:
-                    self._migrate(connection)
+                with _empty(os.getpid()).cursor() as connection:
                     yield connection
                 return
             with self._connect(read_only=True) as connection:
                 if self._version(connection) == SCHEMA_VERSION:
-                    yield connection
+                    _held[self.path] = connection
+                    try:
+                        yield connection
+                    finally:
+                        _held.pop(self.path, None)
                     return
             if is_writable(self.path):
                 with self.writing() as connection:
@@ -81,8 +88,12 @@ class Database:
                     yield connection
 
     def query(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
-        with self.reading() as connection:
-            return connection.execute(sql, parameters).fetchall()
+        with _turn:
+            if held := _held.get(self.path):
+                with self._explaining(writing=False), held.cursor() as connection:
+                    return connection.execute(USING).execute(sql, parameters).fetchall()
+            with self.reading() as connection:
+                return connection.execute(sql, parameters).fetchall()
 
     def revision(self) -> tuple[int, ...]:
         """A value that changes whenever anything is stored. It costs no connection."""
@@ -164,6 +175,16 @@ class Database:
                 connection.execute(script.read_text(encoding="utf-8"))
             connection.execute("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER NOT NULL)")
             connection.execute(f"INSERT INTO schema_version VALUES ({version})")
+
+
+@cache
+def _empty(_process: int) -> "Connection":
+    """The tables with no rows. An engine does not survive a fork."""
+    import duckdb
+
+    connection = duckdb.connect()
+    Database(Path())._migrate(connection)
+    return connection
 
 
 @lru_cache(maxsize=1)

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 GROUP_ROWS = 8192
 # A new file stays readable by older DuckDB releases, whichever one is installed.
 _CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "storage_compatibility_version": "v1.2.0"}
+USING = "SET enable_progress_bar = false; USE judge"  # for each new cursor
 # By process, since an engine does not survive a fork.
 _idle: dict[int, list["Connection"]] = defaultdict(list)
 
@@ -39,7 +40,7 @@ def opened(path: Path, *, read_only: bool) -> AbstractContextManager["Connection
 def _lent(engine: "Connection", idle: list["Connection"]) -> Iterator["Connection"]:
     try:
         with engine.cursor() as connection:
-            yield connection.execute("SET enable_progress_bar = false; USE judge")
+            yield connection.execute(USING)
         engine.execute("DETACH judge")
     except BaseException:
         engine.close()  # A fatal error leaves it unusable.
