@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 from pathlib import Path
@@ -9,6 +10,7 @@ from typer.testing import CliRunner
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+gc.set_threshold(100_000, 50, 100)  # as the command sets it
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -16,17 +18,17 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-# These walk through whole commands, or start a cluster, or import LiteLLM.
-SLOW_FILES = {"test_guides", "test_smoke", "test_our_own_trouble", "test_cluster", "test_litellm_transport"}
+# These start a service or a cluster, walk through whole commands, or import LiteLLM.
+SLOW = {"service", "test_cluster", "test_guides", "test_smoke", "test_our_own_trouble", "test_litellm_transport"}
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """`make test-slow` has those files, and whatever needs Chromium, LibreOffice or third-party data."""
+    """`make test-slow` has those, and whatever needs LibreOffice or third-party data."""
     for item in items:
         reasons = " ".join(mark.kwargs.get("reason", "") for mark in item.iter_markers("skipif"))
-        fixtures = set(getattr(item, "fixturenames", ()))
-        if item.path.stem in SLOW_FILES or fixtures & {"browser", "shared"} or "LibreOffice" in reasons:
+        needs_more = "LibreOffice" in reasons or "shared" in getattr(item, "fixturenames", ())
+        if needs_more or SLOW & {item.path.parent.name, item.path.stem}:
             item.add_marker("slow")
 
 

@@ -65,9 +65,13 @@ class Database:
     def reading(self) -> Iterator["Connection"]:
         """A workspace that has stored nothing yet reads as empty, and gets no file.
 
-        A `query` within the block does not open the file again.
+        Reading within the block does not open the file again.
         """
         with _turn, self._explaining(writing=False):
+            if held := _held.get(self.path):
+                with held.cursor() as connection:
+                    yield connection.execute(USING)
+                return
             if not self.path.exists():
                 with _empty(os.getpid()).cursor() as connection:
                     yield connection
@@ -78,7 +82,7 @@ class Database:
                     try:
                         yield connection
                     finally:
-                        _held.pop(self.path, None)
+                        del _held[self.path]
                     return
             if is_writable(self.path):
                 with self.writing() as connection:
@@ -88,12 +92,8 @@ class Database:
                     yield connection
 
     def query(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
-        with _turn:
-            if held := _held.get(self.path):
-                with self._explaining(writing=False), held.cursor() as connection:
-                    return connection.execute(USING).execute(sql, parameters).fetchall()
-            with self.reading() as connection:
-                return connection.execute(sql, parameters).fetchall()
+        with self.reading() as connection:
+            return connection.execute(sql, parameters).fetchall()
 
     def revision(self) -> tuple[int, ...]:
         """A value that changes whenever anything is stored. It costs no connection."""

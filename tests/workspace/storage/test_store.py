@@ -94,3 +94,16 @@ def test_a_newer_or_foreign_file_is_refused_and_left_alone(store):
     with pytest.raises(InputError, match="cannot be opened"):
         store.save_scoring(RUN, CHECKS, [verdict()])
     assert store.path.read_bytes() == b"not a database" * 1000
+
+
+def test_queries_within_one_reading_open_the_file_once(store, monkeypatch):
+    with store.writing() as connection:
+        connection.execute("INSERT INTO hidden_runs VALUES ('a', now())")
+    with store.reading():
+        monkeypatch.setattr(Store, "_connect", None)
+        for _ in range(2):
+            assert store.query("SELECT count(*) FROM hidden_runs") == [(1,)]
+    monkeypatch.undo()
+    with store.writing() as connection:
+        connection.execute("DELETE FROM hidden_runs")
+    assert store.query("SELECT count(*) FROM hidden_runs") == [(0,)]
