@@ -61,7 +61,7 @@ def _show(found: "Agreement") -> None:
         _experts(found, {name: block.experts for name, block in blocks.items()}, digits)
     say_notes(found.notes)
     say()
-    say(found.verdict, "bold")
+    say(f"{found.judge}: {found.verdict}" if len(found.judges) > 1 else found.verdict, "bold")
 
 
 def _associations(title: str, blocks: Mapping[str, "Association"], digits: int) -> None:

@@ -42,3 +42,8 @@ def test_the_audit_carries_the_reasons_of_both_sides(cli, root):
     worst = cli.json("audit", "quiz", "--judge", "wild", "--workspace", root)["cells"][0]
     assert worst["judge_reasons"] == {"comment": "So says wild."}
     assert worst["expert_comments"] == {"anna": "So says the expert."}
+
+
+def test_the_last_line_names_its_judge_where_there_are_several(cli, root):
+    printed = cli("agree", "quiz", "--judge", "wild", "--judge", "sharp", "--workspace", root).stdout
+    assert printed.strip().split("\n\n")[-1].startswith("wild: The judge")
