@@ -32,3 +32,13 @@ def wait_at_gate(job):
     while not Path(folder, "open").exists():
         time.sleep(0.02)
     return number * number
+
+
+def signed(batch):
+    return [(job, os.getpid()) for job in batch]
+
+
+def signed_only_in(process, batch):
+    if os.getpid() != process:
+        os._exit(1)
+    return signed(batch)

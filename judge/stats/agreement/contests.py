@@ -69,17 +69,18 @@ def contest(predictions: Sequence[Floats], expert: Floats, task: Codes) -> Conte
     (False, True)
     """
     scores, scored = np.array(predictions), ~np.isnan(expert)
-    errors = np.abs(scores - expert)[:, scored].mean(axis=1)
+    errors = np.abs(scores[:, scored] - expert[scored]).mean(axis=1)
     # Two judges make no consensus that either could be held against.
     ranking = np.argsort(distances_from_reference(scores, expert) if len(scores) > 2 else errors, kind="stable")
-    return Contest(errors.tolist(), _differences(scores[:, scored], expert[scored], task[scored]), ranking.tolist())
+    differences = _differences(errors, scores[:, scored], expert[scored], task[scored])
+    return Contest(errors.tolist(), differences, ranking.tolist())
 
 
-def _differences(predictions: Floats, expert: Floats, task: Codes) -> dict[tuple[int, int], Statistic]:
+def _differences(means: Floats, predictions: Floats, expert: Floats, task: Codes) -> dict[tuple[int, int], Statistic]:
     from scipy.special import ndtr, stdtrit
 
     table, task = np.array([_influence(each, expert) for each in predictions]), np.unique(task, return_inverse=True)[1]
-    means, counts = np.abs(predictions - expert).mean(axis=1), np.bincount(task)
+    counts = np.bincount(task)
     pairs, tasks = list(combinations(range(len(table)), 2)), len(counts)
     first, second = np.array(pairs).T
     values = np.round(means[first] - means[second], 12)

@@ -45,5 +45,6 @@ def test_the_audit_carries_the_reasons_of_both_sides(cli, root):
 
 
 def test_the_last_line_names_its_judge_where_there_are_several(cli, root):
-    printed = cli("agree", "quiz", "--judge", "wild", "--judge", "sharp", "--workspace", root).stdout
-    assert printed.strip().split("\n\n")[-1].startswith("wild: ")
+    command = ["agree", "quiz", "--judge", "wild", "--judge", "sharp", "--workspace", root]
+    last = cli(*command).stdout.strip().split("\n\n")[-1]
+    assert " ".join(last.split()) == f"wild: {cli.json(*command)['verdict']}"

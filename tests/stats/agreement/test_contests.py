@@ -15,12 +15,12 @@ def judged(truth, features):
 def test_equal_judges_of_pass_or_fail_are_seldom_told_apart(cells, slips):
     """A plain paired test of their calibrated errors is wrong one time in five."""
     random, wrong = np.random.default_rng(0), 0
-    for _ in range(300):
+    for _ in range(400):
         truth = 100.0 * (random.random(cells) < 0.6)
         scores = [judged(truth, np.where(random.random(cells) < slips, 100 - truth, truth)) for _ in "ab"]
         found = contest(scores, truth, CELLS[:cells])
         wrong += found.beats(0, 1) or found.beats(1, 0)
-    assert wrong / 300 <= 0.05
+    assert wrong / 400 <= 0.05
 
 
 @pytest.mark.parametrize(("slips", "beaten"), [(3, False), (4, False), (9, True)])
