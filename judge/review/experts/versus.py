@@ -100,7 +100,7 @@ def _verdict(judges: Mapping[str, Contender], cheapest: str | None) -> str:
     best, *close = (name for name, each in judges.items() if not each.clearly_worse)
     if not close:
         return _("{best} is the best judge, beyond chance.", best=best)
-    said = [_("{best} is probably the best judge.", best=best)]
+    said = [_("{best} is first here, but that may be luck.", best=best)]
     if any(judges[name].mae < judges[best].mae for name in close):
         said.append(_("It did not err least, but over the whole run it is closest to what all the scores suggest."))
     said.append(_("These are not clearly worse: {others}.", others=listed(close, 5)))

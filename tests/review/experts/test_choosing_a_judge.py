@@ -48,3 +48,9 @@ def test_the_last_line_names_its_judge_where_there_are_several(cli, root):
     command = ["agree", "quiz", "--judge", "wild", "--judge", "sharp", "--workspace", root]
     last = cli(*command).stdout.strip().split("\n\n")[-1]
     assert " ".join(last.split()) == f"wild: {cli.json(*command)['verdict']}"
+
+
+def test_a_lead_within_chance_is_said_to_be_luck(cli, root):
+    found = cli.json("agree", "quiz", "--judge", "fair", "--judge", "plain", "--workspace", root)
+    assert found["versus"][0]["better"] is None
+    assert "may be luck" in found["choice"]["verdict"]
