@@ -18,7 +18,8 @@ from statistics import fmean
 import numpy as np
 from scipy.stats import false_discovery_control, kendalltau
 
-from judge.review import import_scores, load_figures
+from judge.analysis import load_figures
+from judge.importing import import_scores
 from judge.stats import paired_difference
 from judge.workspace import Store, Workspace
 

@@ -7,8 +7,9 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from judge.errors import InputError
+from judge.importing import import_answers, table_path
 from judge.llm import ModelOptions
-from judge.scoring import ScoreOptions, import_answers, judge_options, score_run, table_path
+from judge.scoring import ScoreOptions, judge_options, score_run
 from judge.workspace import Store, Workspace
 
 
@@ -55,7 +56,7 @@ def import_scores(
     picked: bool = False,
 ) -> dict[str, Any]:
     """Import experts' scores from a file, as `judge import scores --as expert` does."""
-    from judge.review import import_scores as import_file
+    from judge.importing import import_scores as import_file
 
     if scale and not scale[0] < scale[1]:
         raise InputError(f"`scale` is {scale}; give the lowest score and the highest, such as (1, 5).")
@@ -67,21 +68,21 @@ def agree(
     run: str | Path, *more: str | Path, workspace: str | Path = ".", judge: str | Sequence[str] = ()
 ) -> dict[str, Any]:
     """How well a judge agrees with the experts, as `judge agree --json` prints it. `trust` is the verdict."""
-    from judge.review import agree as measure
+    from judge.analysis import agree as measure
 
     return _plain(measure(*_stored(workspace, run, *more), _several(judge)))
 
 
 def audit(run: str | Path, *more: str | Path, workspace: str | Path = ".", judge: str | None = None) -> dict[str, Any]:
     """The cells that a lead should look at, as `judge audit --json` prints them."""
-    from judge.review import audit_runs
+    from judge.analysis import audit_runs
 
     return _plain(audit_runs(*_stored(workspace, run, *more), judge))
 
 
 def ranking(*runs: str | Path, workspace: str | Path = ".", judge: str | None = None) -> dict[str, Any]:
     """The systems of these runs under `ranking`, the best first, as in `judge report --json`; also their `gaps`."""
-    from judge.review import load_figures
+    from judge.analysis import load_figures
 
     if not runs:
         raise InputError('Name at least one run, as in judge.ranking("answers").')
@@ -92,7 +93,7 @@ def cells(
     run: str | Path, *more: str | Path, workspace: str | Path = ".", judge: str | None = None
 ) -> list[dict[str, Any]]:
     """A flat row for each cell, with the same keys in all: `pandas.DataFrame(judge.cells(run))` is a table."""
-    from judge.review import flat_cells
+    from judge.reports import flat_cells
 
     return flat_cells(Workspace(workspace), _stored(workspace, run, *more)[1], judge)
 

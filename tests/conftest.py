@@ -59,3 +59,10 @@ class Cli:
 @pytest.fixture(scope="session")
 def cli():
     return Cli()
+
+
+@pytest.fixture
+def bench(tmp_path):
+    from tests.support.expert_runs import Bench
+
+    return Bench(tmp_path)

@@ -98,7 +98,7 @@ class Walkthrough:
 
 @pytest.fixture
 def reader(cli, tmp_path, monkeypatch):
-    for folder in ("examples/table", "tests/suites/logs/made"):
+    for folder in ("examples/table", "tests/importing/logs/made"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)

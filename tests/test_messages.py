@@ -4,8 +4,8 @@ from string import Formatter
 import pytest
 
 from judge.errors import InputError, listed
+from judge.importing import import_answers
 from judge.messages import _, joined, masked, message_of, ngettext, speaking, translated
-from judge.scoring import import_answers
 from judge.workspace import Finding, GoldCard, Proposal, Workspace, validated
 from tests.support.catalogues import entries, forms, untranslated
 

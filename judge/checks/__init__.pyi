@@ -1,5 +1,6 @@
 from .cell import Cell as Cell
-from .execution.executors import LocalExecutor as LocalExecutor, open_executor as open_executor
+from .execution.executors import LocalExecutor as LocalExecutor
+from .execution.opening import open_executor as open_executor
 from .inspection.cache import code_sha256 as code_sha256
 from .inspection.inspection import (
     Inspection as Inspection,

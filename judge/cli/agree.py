@@ -14,7 +14,7 @@ from judge.cli.statistics import JudgesOption, digits_for, interval, open_runs, 
 from judge.errors import listed, percent
 
 if TYPE_CHECKING:
-    from judge.review import Agreement
+    from judge.analysis import Agreement
     from judge.stats import Association, Reliability, Statistic
 
 
@@ -29,7 +29,7 @@ def agree(
     as_json: JsonOption = False,
 ) -> None:
     """Show how well a judge agrees with the experts, and the experts with each other."""
-    from judge.review import agree as measure_agreement
+    from judge.analysis import agree as measure_agreement
 
     found = measure_agreement(*open_runs(workspace, runs), judges or (), epsilon=epsilon)
     gate = trust_gate(found.trust, require) if require else None

@@ -8,7 +8,7 @@ from judge.cli.statistics import interval
 from judge.errors import counted
 
 if TYPE_CHECKING:
-    from judge.review import ItemAgreement
+    from judge.analysis import ItemAgreement
 
 MOST_DISPUTED = 10
 

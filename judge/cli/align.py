@@ -35,9 +35,9 @@ def align(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Teach a judge from half of the experts' scores, and adopt it if it does better on the other half."""
+    from judge.alignment import align_judge
     from judge.cli.costs import show_usage
     from judge.llm import ModelOptions
-    from judge.review import align_judge
     from judge.workspace import Workspace
 
     space, files = Workspace(workspace), open_files(calls_out, replies)
@@ -66,7 +66,7 @@ def align(
 
 
 def _show(result: "Alignment") -> None:
-    from judge.review import alignment_verdict
+    from judge.alignment import alignment_verdict
 
     say(f"\nGuidelines and {counted(result.examples, 'example')}, in {result.folder}:", "bold")
     say(result.guidelines or "(none)")

@@ -8,7 +8,7 @@ from judge.cli import options as shared
 from judge.cli.output import number, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from judge.review import Audit
+    from judge.analysis import Audit
 
 SHOWN = 50
 
@@ -29,7 +29,7 @@ def audit(
     as_json: shared.JsonOption = False,
 ) -> None:
     """List the cells that a lead should look at, the most urgent first."""
-    from judge.review import DEFAULT_GAP, audit_runs
+    from judge.analysis import DEFAULT_GAP, audit_runs
     from judge.workspace import Store, Workspace
 
     place = Workspace(workspace)

@@ -23,7 +23,7 @@ def calibrate(
     as_json: JsonOption = False,
 ) -> None:
     """Map a judge onto the experts' scale. A run with too few experts' scores gets a stored calibration."""
-    from judge.review import calibrate_runs
+    from judge.analysis import calibrate_runs
 
     found = calibrate_runs(*open_runs(workspace, runs), judges or (), use=use, criterion=criterion)
     for warning in found.warnings:

@@ -18,7 +18,7 @@ def carry(
     as_json: JsonOption = False,
 ) -> None:
     """Confirm that experts' scores and rulings still hold after a gold card was edited."""
-    from judge.review import carry_runs
+    from judge.experts import carry_runs
     from judge.workspace import Workspace
 
     cards = carry_runs(Workspace(workspace), runs, only or (), lead, dry_run=dry_run)

@@ -11,7 +11,7 @@ from judge.cli.output import dollars, number, print_json, print_table, progress_
 from judge.errors import InputError
 
 if TYPE_CHECKING:
-    from judge.review import Comparison
+    from judge.analysis import Comparison
 
 CHANGES_SHOWN = 30
 
@@ -26,7 +26,7 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Compare two runs task by task, and say whether the difference could be chance."""
-    from judge.review import compare_runs
+    from judge.analysis import compare_runs
     from judge.workspace import Workspace
 
     if not math.isfinite(tolerance):

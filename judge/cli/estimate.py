@@ -10,7 +10,7 @@ from judge.cli.statistics import CriterionOption, JudgesOption, digits_for, inte
 from judge.errors import InputError, listed
 
 if TYPE_CHECKING:
-    from judge.review import RunEstimate
+    from judge.analysis import RunEstimate
 
 
 def estimate(
@@ -24,7 +24,7 @@ def estimate(
     as_json: JsonOption = False,
 ) -> None:
     """Give the runs' mean as the experts would have scored it, with a 95% interval."""
-    from judge.review import estimate_runs
+    from judge.analysis import estimate_runs
 
     if width is not None and not 0 < width < float("inf"):
         raise InputError(f"--width {width:g}: give the interval's wanted width in points, above 0.")

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 from judge.cli.output import print_table, say
 
 if TYPE_CHECKING:
-    from judge.review import Figures
+    from judge.analysis import Figures
     from judge.workspace import Workspace
 
 
 def show_figures(figures: "Figures") -> None:
-    from judge.review import ranking_notes, ranking_table, shown, sources_in_words
+    from judge.reports import ranking_notes, ranking_table, shown, sources_in_words
 
     for standing in figures.standings:
         judge = standing.judge.id if standing.judge else "none"
@@ -37,7 +37,8 @@ def show_published(workspace: "Workspace", run: str, cells: int) -> None:
     if cells > LARGE_RUN:
         say(f"These are the judge's own figures. `judge report {run}` takes people's scores into account.")
         return
-    from judge.review import load_figures, ranking_table, shown
+    from judge.analysis import load_figures
+    from judge.reports import ranking_table, shown
 
     figures = load_figures(store, [run])
     if any(figure.is_corrected for figure in figures.ranking):

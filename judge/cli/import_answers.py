@@ -11,7 +11,7 @@ from judge.cli.output import print_json, say, warn
 from judge.errors import counted, listed
 
 if TYPE_CHECKING:
-    from judge.scoring import ImportedAnswers
+    from judge.importing import ImportedAnswers
 
 SKIPPED_SHOWN = 20
 
@@ -35,7 +35,7 @@ def import_answers(
     """Make a run from a table of answers."""
     import shlex
 
-    from judge.scoring import import_answers as import_table
+    from judge.importing import import_answers as import_table
     from judge.workspace import Workspace
 
     done = import_table(Workspace(workspace), file, run, mapping or (), rubric, skip_invalid=skip_invalid)

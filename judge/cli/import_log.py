@@ -28,7 +28,7 @@ def import_log(
     as_json: JsonOption = False,
 ) -> None:
     """Import an Inspect log or a promptfoo result: its answers, and its scorers as judges."""
-    from judge.suites import import_logs
+    from judge.importing import import_logs
     from judge.workspace import Workspace
 
     pairs = [text.rpartition("=") for text in scale or ()]

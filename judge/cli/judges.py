@@ -17,7 +17,7 @@ def judges(
     as_json: shared.JsonOption = False,
 ) -> None:
     """List the LLM judges, their versions, and each try to improve one."""
-    from judge.review import judge_versions
+    from judge.alignment import judge_versions
     from judge.workspace import Store, Workspace, read_alignments
 
     space = Workspace(workspace)

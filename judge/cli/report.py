@@ -36,7 +36,7 @@ def report(
     as_json: JsonOption = False,
 ) -> None:
     """Write a report of a run, or a leaderboard of several."""
-    from judge.review import load_report, render
+    from judge.reports import load_report, render
     from judge.workspace import Store, Workspace, write_whole
 
     place = Workspace(workspace)

@@ -41,7 +41,8 @@ def sample(
     as_json: JsonOption = False,
 ) -> None:
     """Choose cells for experts at random, and deal them out."""
-    from judge.review import Assignment, check_sheet_path, expert_queue, sample_runs, write_sheet
+    from judge.analysis import sample_runs
+    from judge.experts import Assignment, check_sheet_path, expert_queue, write_sheet
     from judge.service import Tokens
     from judge.workspace import Workspace
 

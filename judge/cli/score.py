@@ -49,8 +49,9 @@ def score(
     from judge.cli.costs import show_plan, show_prompts
     from judge.cli.figures import show_published
     from judge.cli.score_summary import show_scoring
+    from judge.importing import gather_runs, plan_runs, score_runs
     from judge.llm import ModelOptions
-    from judge.scoring import ScoreOptions, gather_runs, judge_options, plan_runs, score_runs
+    from judge.scoring import ScoreOptions, judge_options
     from judge.workspace import Workspace
 
     space = Workspace(workspace)

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from judge.errors import InputError
-from judge.llm.models import Model, encode
-from judge.llm.requests import Reply
+from judge.llm.models import Model
+from judge.llm.requests import Reply, encode
 from judge.llm.responses import Response
 
 _VERSION = 1

@@ -2,7 +2,7 @@
 
 import json
 
-from judge.llm.models import encode
+from judge.llm.requests import encode
 from judge.llm.responses import Response
 
 

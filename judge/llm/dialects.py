@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from judge.llm.headers import HEADER_PARAMETERS
-from judge.llm.models import OPENAI_URL, Model, encode
-from judge.llm.requests import Message, Request
+from judge.llm.models import OPENAI_URL, Model
+from judge.llm.requests import Message, Request, encode
 from judge.llm.unions import without_unions
 
 # These names are stored, so they stay as they are.

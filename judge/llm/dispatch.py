@@ -10,8 +10,8 @@ from judge.llm.call_locks import CallLocks
 from judge.llm.calls import make_call
 from judge.llm.endpoints import Endpoint, Session
 from judge.llm.event_loop import Owner
-from judge.llm.models import Model, encode
-from judge.llm.requests import BadReply, Reply, Request
+from judge.llm.models import Model
+from judge.llm.requests import BadReply, Reply, Request, encode
 from judge.llm.tokens import LIKELY_IMAGE_TOKENS, likely_tokens, prompt_tokens
 from judge.llm.usage import Plan, Usage, total_cost
 

@@ -13,9 +13,9 @@ from judge.errors import InputError
 from judge.llm.archives import Archive
 from judge.llm.budgets import Budget
 from judge.llm.dialects import ADAPTATIONS, Dialect
-from judge.llm.models import Model, encode
+from judge.llm.models import Model
 from judge.llm.options import ModelOptions
-from judge.llm.requests import Message, Reply, Request
+from judge.llm.requests import Message, Reply, Request, encode
 from judge.llm.responses import SET_UP, Fault, Transport, read_completion
 from judge.llm.retries import Patience
 from judge.llm.throttles import Throttle

@@ -1,20 +1,16 @@
 """A model's name, resolved to where it is served, with which key, at what price and size."""
 
 import hashlib
-import json
 import os
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 from urllib.parse import urlsplit
-
-from pydantic_core import PydanticSerializationError, to_json
 
 from judge.errors import InputError
 from judge.llm.headers import headers_of
 from judge.llm.options import ModelOptions
 from judge.llm.prices import Tariff, listing, tariff_of
-from judge.llm.requests import Request
+from judge.llm.requests import Request, encode
 from judge.messages import _
 from judge.workspace import ModelSettings, Settings
 
@@ -95,14 +91,6 @@ class Model:
         for secret in (self.api_key, *self.secrets):
             text = text.replace(secret, "[key]") if secret and len(secret) >= 8 else text
         return text
-
-
-def encode(value: Any) -> bytes:
-    """JSON in UTF-8, with letters as they are and not as escapes."""
-    try:
-        return to_json(value)
-    except PydanticSerializationError:  # half of a surrogate pair
-        return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")
 
 
 def resolve(name: str, options: ModelOptions, settings: Settings) -> Model:

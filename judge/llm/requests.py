@@ -1,8 +1,11 @@
 """What goes to a model and what comes back."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
+
+from pydantic_core import PydanticSerializationError, to_json
 
 Message = dict[str, str]
 # With `budget`, `unreachable` and `waiting` (for a reply by file) the model was never asked. `lost`: no reply reached
@@ -49,3 +52,11 @@ class Reply:
     failure: FailureKind | None = None
     # With `too_long`: the share of this request's length that the model should have room for, where that is known.
     fits: float | None = None
+
+
+def encode(value: Any) -> bytes:
+    """JSON in UTF-8, with letters as they are and not as escapes."""
+    try:
+        return to_json(value)
+    except PydanticSerializationError:  # half of a surrogate pair
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace")

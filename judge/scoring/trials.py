@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from judge.messages import _, ngettext
 from judge.scoring.rules import gives_zero
-from judge.scoring.standing import is_current
+from judge.scoring.staleness import is_current
 from judge.workspace import CellKey, JudgeInfo, Store, Verdict, settled_rows, verdicts_in_rows
 
 

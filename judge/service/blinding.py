@@ -9,9 +9,9 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from judge.experts import GoldLine, GoldSection
 from judge.messages import _, masked
 from judge.readers import scrubbed
-from judge.review import GoldLine, GoldSection
 from judge.service.material import FileView, Material, TurnView
 from judge.suites import CHECKS
 from judge.workspace import Finding, Masker

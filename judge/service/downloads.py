@@ -6,7 +6,8 @@ from urllib.parse import quote
 
 from starlette.responses import FileResponse, Response
 
-from judge.review import Figures, Report, render
+from judge.analysis import Figures
+from judge.reports import Report, render
 
 _BYTES = "application/octet-stream"
 FILE: dict[int | str, dict[str, Any]] = {200: {"content": {_BYTES: {"schema": {"type": "string", "format": "binary"}}}}}

@@ -9,9 +9,10 @@ from typing import Any
 from pydantic_core import to_json
 
 from judge.errors import InputError, Trouble, Unreadable
+from judge.importing import plan_runs
 from judge.llm import ModelOptions
 from judge.messages import message_of, packed
-from judge.scoring import ScoreOptions, judge_options, plan_runs, score_run
+from judge.scoring import ScoreOptions, judge_options, score_run
 from judge.workspace import ScoringJob, Workspace
 
 REASONS_KEPT = 10

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from judge.experts import GoldSection
 from judge.readers import ContentView
-from judge.review import GoldSection
 from judge.workspace import Finding
 
 FileRole = Literal["answer", "delivery", "input", "source", "other"]

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from pydantic import Field
 from starlette.exceptions import HTTPException
 
+from judge.analysis import CellStanding
+from judge.experts import Assignment, expert_queue, passed_on
 from judge.messages import _
-from judge.review import Assignment, expert_queue, passed_on
-from judge.scoring import CellStanding, is_current
+from judge.scoring import is_current
 from judge.service.cells import StoredCell, find_cell
 from judge.service.records import Records
 from judge.service.scoresheets import Marks, make_score

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from judge.analysis import CellPage, Selection, Standing, browse, load_standing
 from judge.errors import InputError
 from judge.messages import _, message_of
-from judge.scoring import CellPage, Selection, Standing, browse, load_standing
 from judge.workspace import LARGE_RUN, WAIT_SECONDS, CellKey, CellState, JudgeInfo, RunInfo, Store, StoreBusy, Verdict
 
 if TYPE_CHECKING:

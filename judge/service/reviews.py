@@ -5,28 +5,25 @@ from typing import Literal, TypeVar
 
 from pydantic import BaseModel, Field
 
-from judge.errors import InputError
-from judge.messages import message_of
-from judge.review import (
+from judge.analysis import (
     DEFAULT_GAP,
     Agreement,
     Audit,
     CalibratedRuns,
+    CellPage,
     Figure,
     Figures,
     RunEstimate,
-    Scale,
-    WrongGold,
     agree,
     audit_standings,
     calibrate_runs,
     counted_figure,
     estimate_runs,
-    record_ruling,
     scale_of,
-    wrong_gold,
 )
-from judge.scoring import CellPage
+from judge.errors import InputError
+from judge.experts import Scale, WrongGold, record_ruling, wrong_gold
+from judge.messages import message_of
 from judge.service.cells import StoredCell, known_run
 from judge.service.records import Records
 from judge.service.scoresheets import POSTED, Number

@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, Strict
 from starlette.exceptions import HTTPException
 
 from judge.errors import listed
+from judge.experts import expert_zeros, name_in_words
 from judge.messages import _, joined, looked_up
-from judge.review import expert_zeros, name_in_words
 from judge.scoring import expert_total, ticked_components
 from judge.service.cells import StoredCell
 from judge.service.viewing import Viewer

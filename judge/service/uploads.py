@@ -16,8 +16,8 @@ from pydantic import BaseModel, Field, SkipValidation
 from starlette.exceptions import HTTPException
 
 from judge.errors import InputError, Unreadable, listed
+from judge.importing import import_answers
 from judge.messages import _, masked, message_of
-from judge.scoring import import_answers
 from judge.service.records import Unavailable
 from judge.workspace import (
     MB,

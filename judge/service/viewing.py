@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 from starlette.exceptions import HTTPException
 
 from judge.checks import Job, LocalExecutor
+from judge.experts import gold_sections, sampled_names
 from judge.messages import _
 from judge.processes import Failure
-from judge.review import gold_sections, sampled_names
 from judge.scoring import job_of
 from judge.service.blinding import Blindfold, blind_copy, neutral_name
 from judge.service.cells import StoredCell

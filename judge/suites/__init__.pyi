@@ -4,7 +4,6 @@ from .agents.verdicts import CHECKS as CHECKS
 from .collection.answers import Asking as Asking, Collected as Collected
 from .collection.workspaces import collect_run as collect_run
 from .generation.series import write_series as write_series
-from .logs.importing import import_logs as import_logs
 from .needles.suites import LONGEST as LONGEST, SHORTEST as SHORTEST, Design as Design, write_needles as write_needles
 from .needles.wording import LANGUAGES as LANGUAGES
 from .probing.exam import ProbeOptions as ProbeOptions, Prober as Prober

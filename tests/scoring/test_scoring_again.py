@@ -5,8 +5,9 @@ import threading
 
 import pytest
 
+from judge.analysis import load_standing
 from judge.llm import ModelOptions
-from judge.scoring import ScoreOptions, load_standing, recording, score_run, scoring_pass, spreading
+from judge.scoring import ScoreOptions, recording, score_run, scoring_pass, spreading
 from judge.scoring.entries import EntryReader
 from judge.workspace import AnswerRow, Store, Workspace, store_answers
 from tests.support.cells import write_files

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from judge.analysis import load_standing
 from judge.llm import ModelOptions
-from judge.scoring import ScoreOptions, load_standing, score_run
+from judge.scoring import ScoreOptions, score_run
 from judge.workspace import AnswerRow, CellKey, ExpertScore, Store, Workspace, open_stored_cell, store_answers
 from tests.support.cells import write_files
 from tests.support.fake_llm import FakeLlm

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from reportlab.pdfgen.canvas import Canvas
 
-from judge.review.experts import sample_runs
+from judge.analysis import sample_runs
 from judge.scoring import score_run
 from judge.service.tokens import Tokens
 from judge.workspace import Workspace

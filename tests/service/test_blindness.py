@@ -1,6 +1,6 @@
 """What stays hidden from an expert and until when, and cells that she declines."""
 
-from judge.review.experts import estimate_runs, sample_runs
+from judge.analysis import estimate_runs, sample_runs
 from judge.scoring import score_run
 from judge.workspace import Workspace
 from tests.support.pdfs import write_pdf

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from judge.review.experts import sample_runs
+from judge.analysis import sample_runs
 from judge.scoring import score_run
 from judge.service.tokens import Tokens
 from judge.workspace import AnswerRow, Workspace, store_answers

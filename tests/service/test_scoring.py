@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from judge.review.experts import agree, sample_runs
+from judge.analysis import agree, sample_runs
 from judge.scoring import score_run
 from judge.service.blinding import Blindfold
 from judge.service.material import Material

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from judge.review.experts import sample_runs
+from judge.analysis import sample_runs
 from judge.scoring import score_run
 from judge.workspace import Store, Workspace
 from tests.support.service import finished, serving, write

@@ -4,7 +4,6 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import AbstractContextManager, closing
 from typing import Protocol, TypeVar
 
 from judge.messages import _
@@ -60,11 +59,3 @@ def run_limited(
             _("{reason} (`{settings}` in judge.toml)", reason=result.reason, settings=_SETTINGS[result.kind]),
         )
     return result
-
-
-def open_executor(limits: Limits, scheduler: str | None = None) -> AbstractContextManager[Executor]:
-    if scheduler is None:
-        return closing(LocalExecutor(limits))
-    from judge.checks.execution.cluster import DaskExecutor
-
-    return closing(DaskExecutor(limits, scheduler))

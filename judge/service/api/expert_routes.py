@@ -7,8 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
+from judge.experts import Declined, declines
 from judge.messages import _
-from judge.review import Declined, declines
 from judge.service.addresses import RUN
 from judge.service.cells import find_cells, known_run, only_match
 from judge.service.context import Shared, Who

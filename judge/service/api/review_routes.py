@@ -7,20 +7,9 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
+from judge.analysis import DEFAULT_GAP, Agreement, Audit, CalibratedRuns, Figure, Gap, RunEstimate
+from judge.experts import EditedCard, confirm, waiting_cards, withdraw_ruling
 from judge.messages import _, speaking
-from judge.review import (
-    DEFAULT_GAP,
-    Agreement,
-    Audit,
-    CalibratedRuns,
-    EditedCard,
-    Figure,
-    Gap,
-    RunEstimate,
-    confirm,
-    waiting_cards,
-    withdraw_ruling,
-)
 from judge.service import reviews
 from judge.service.addresses import CELL, RUN
 from judge.service.cells import cells_of, known_run, only_match

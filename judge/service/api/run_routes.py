@@ -7,9 +7,10 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
+from judge.analysis import CellStanding, Figure, Selection, Source
+from judge.importing import TABLE_SUFFIXES
 from judge.messages import _
-from judge.review import Figure
-from judge.scoring import TABLE_SUFFIXES, CellStanding, Selection, Source, Summary
+from judge.scoring import Summary
 from judge.service.addresses import CELL, RUN
 from judge.service.cells import find_cell, known_run
 from judge.service.context import Service, Shared

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
-from judge.review import card_warnings, declines, kind_words, reasons_for
-from judge.scoring import load_standing
+from judge.analysis import card_warnings, kind_words, load_standing, reasons_for
+from judge.experts import declines
 from judge.service import reviews
 from judge.service.addresses import address
 from judge.service.cells import find_cells

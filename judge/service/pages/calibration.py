@@ -5,8 +5,9 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
+from judge.alignment import alignment_verdict, judge_versions
+from judge.analysis import scale_of
 from judge.messages import _
-from judge.review import alignment_verdict, judge_versions, scale_of
 from judge.service import reviews
 from judge.service.context import Shared
 from judge.service.pages.plots import calibration_plot

@@ -5,9 +5,11 @@ from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse, Response
 
+from judge.analysis import charges_of, reasons_for
 from judge.errors import InputError
+from judge.experts import waiting_cards, withdraw_ruling, wrong_gold
 from judge.messages import _, message_of
-from judge.review import charges_of, reason_of, reasons_for, waiting_cards, withdraw_ruling, wrong_gold
+from judge.reports import reason_of
 from judge.service.addresses import CELL, cell_address
 from judge.service.cells import StoredCell, cells_of, find_cell, only_match
 from judge.service.context import Service, Shared, Who

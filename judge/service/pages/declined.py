@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request
 from starlette.responses import Response
 
-from judge.review import declines
+from judge.experts import declines
 from judge.service.context import Shared
 from judge.service.pages.rendering import page
 

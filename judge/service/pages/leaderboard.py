@@ -8,9 +8,11 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
+from judge.analysis import Figure, Figures, judges_side_by_side
 from judge.errors import InputError, listed
+from judge.experts import Scale
 from judge.messages import _, message_of
-from judge.review import Figure, Figures, Scale, gap_reading, judges_side_by_side, ranking_notes
+from judge.reports import gap_reading, ranking_notes
 from judge.service import reviews
 from judge.service.addresses import address
 from judge.service.context import Shared

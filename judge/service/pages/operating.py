@@ -10,10 +10,11 @@ from fastapi import APIRouter, Query, Request
 from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse, Response
 
+from judge.analysis import sample_runs
 from judge.errors import InputError, listed
+from judge.experts import expert_queue, write_sheet
+from judge.importing import TABLE_SUFFIXES
 from judge.messages import _, joined, message_of, ngettext
-from judge.review import expert_queue, sample_runs, write_sheet
-from judge.scoring import TABLE_SUFFIXES
 from judge.service.addresses import RUN, address
 from judge.service.context import Service, Shared
 from judge.service.downloads import download

@@ -8,9 +8,9 @@ from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
 
+from judge.analysis import CalibratedRuns, CellStanding, experts_mean
+from judge.experts import Scale
 from judge.messages import _, joined
-from judge.review import CalibratedRuns, Scale, experts_mean
-from judge.scoring import CellStanding
 from judge.workspace import CellKey
 
 SIZE = 400

@@ -7,8 +7,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from judge.analysis import experts_mean
+from judge.experts import check_label, name_in_words, own_subject, rule_label, subject_label
 from judge.messages import _, for_templates, translated, unpacked
-from judge.review import check_label, experts_mean, name_in_words, own_subject, rule_label, share, shown, subject_label
+from judge.reports import share, shown
 from judge.service.addresses import address, cell_address
 from judge.service.pages import work
 from judge.service.scoresheets import part_label

@@ -6,21 +6,20 @@ from fastapi import APIRouter, Query, Request
 from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse, Response
 
-from judge.messages import _
-from judge.review import (
+from judge.analysis import (
+    CellPage,
     Figure,
+    Selection,
     card_warnings,
-    confirm,
     counted_figure,
-    declines,
-    reason_of,
+    matching_keys,
     run_caveats,
-    sources_in_words,
     summary_caveats,
     unmixed_metric,
-    waiting_cards,
 )
-from judge.scoring import CellPage, Selection, matching_keys
+from judge.experts import confirm, declines, waiting_cards
+from judge.messages import _
+from judge.reports import reason_of, sources_in_words
 from judge.service import reviews
 from judge.service.addresses import RUN, address
 from judge.service.cells import known_run

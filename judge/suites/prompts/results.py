@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from judge.review import cost_of, latency_of
+from judge.analysis import cost_of, latency_of
 from judge.scoring import passes, rate, reliability
 from judge.suites.prompts.evaluation import Evaluation, Variant
 from judge.workspace import Workspace, open_source

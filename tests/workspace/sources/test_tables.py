@@ -4,7 +4,7 @@ import pytest
 
 import judge
 from judge.errors import InputError
-from judge.scoring import import_answers
+from judge.importing import import_answers
 from judge.workspace import AnswerRow, CellKey, Store, Workspace, open_source, open_stored_cell, store_answers
 from judge.workspace.storage import answers
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from judge.scoring import load_standing, score_run
+from judge.analysis import load_standing
+from judge.scoring import score_run
 from judge.workspace import Workspace, open_stored_cell
 from judge.workspace.formats.gold import load_card
 from judge.workspace.formats.loading import load_mapping

@@ -1,0 +1,5 @@
+"""The score table, and the figures, agreement, comparisons and audits made from it."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""The cells that a lead should look at, and where disagreement gathers."""

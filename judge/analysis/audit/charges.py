@@ -1,0 +1,69 @@
+"""Why a verdict has its score: each fault with the points that it cost."""
+
+from typing import NamedTuple
+
+from judge.experts import check_label, own_subject, rule_label
+from judge.messages import _, joined
+from judge.workspace import Deduction, Rubric, Verdict
+
+# Deductions are rounded, and what is left of that is no fault.
+ROUNDING = 0.05
+
+
+class Charge(NamedTuple):
+    """`points` is by component, where None is the total. `how` says who found the fault, and whether it is proved."""
+
+    what: str
+    subject: str
+    detail: str
+    how: str
+    points: dict[str | None, float]
+    quote: str = ""
+    proved: bool = False
+
+
+def charges_of(verdict: Verdict, rubric: Rubric | None) -> list[Charge]:
+    """The dearest fault first; then what the judge took off besides, and last the zero or cap."""
+    faults = sorted(verdict.deductions, key=lambda each: -sum(each.points.values()))
+    if not faults and not verdict.proposal:  # Verdicts of earlier releases have only their findings.
+        failures = ((n, each) for n, each in enumerate(verdict.findings) if each.status == "fail")
+        faults = [Deduction(check=f.check, subject=f.subject, detail=f.said, finding=n) for n, f in failures]
+    charges = [_charge(verdict, fault) for fault in faults]
+    for name, component in rubric.components.items() if rubric and verdict.proposal else ():
+        if (given := verdict.components.get(name)) is not None and verdict.proposal:
+            rest = component.high - given - sum(fault.points.get(name, 0) for fault in faults)
+            if rest > ROUNDING:
+                reason = verdict.proposal.reasons.get(name, "")
+                charges.append(Charge(_("The judge's own view"), "", reason, _("read by the judge"), {name: rest}))
+    if verdict.rules:
+        is_proved = set(verdict.rules) <= set(verdict.proved_rules)
+        lost = (100 if verdict.raw_score is None else verdict.raw_score) - (verdict.final_score or 0)
+        made_up = verdict.proposal.fabrication if verdict.proposal else None
+        charges.append(
+            Charge(
+                _("Zero") if verdict.status == "zero" else _("Cap"),
+                joined(", ", map(rule_label, verdict.rules)),
+                verdict.said,
+                _("proved") if is_proved else _("read by the judge") if verdict.proposal else _("not proved"),
+                {None: lost} if rubric and lost > 0 else {},
+                made_up.quote if made_up else "",
+                is_proved,
+            )
+        )
+    return charges
+
+
+def _charge(verdict: Verdict, fault: Deduction) -> Charge:
+    finding = verdict.findings[fault.finding] if fault.by == "code" and fault.finding is not None else None
+    how = finding.label if finding else _("read by the judge")
+    points: dict[str | None, float] = {name: points for name, points in fault.points.items() if points}
+    is_proved = bool(finding and finding.proved)
+    return Charge(
+        check_label(fault.check),
+        own_subject(fault.check, fault.subject),
+        fault.said,
+        how,
+        points,
+        fault.quote,
+        is_proved,
+    )

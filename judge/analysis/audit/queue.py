@@ -1,0 +1,95 @@
+"""The audit queue: every cell with a reason to look at it, the most urgent first."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from pydantic import BaseModel, Field
+
+from judge.analysis.audit.breakdowns import Gatherings, gather
+from judge.analysis.audit.reasons import DEFAULT_GAP, experts_mean, reasons_for, scale_of, urgency
+from judge.analysis.standing import Standing, load_standing
+from judge.errors import InputError
+from judge.experts import Scale, WrongGold, wrong_gold
+from judge.messages import _
+from judge.workspace import AboutCell, Ruling, Store, Verdict
+
+
+class AuditedCell(AboutCell):
+    module: str
+    urgency: float
+    reasons: list[str] = Field(description="In words.")
+    kinds: list[str] = Field(description="The kinds of those reasons, for programs.")
+    judge_score: float | None
+    experts_mean: float | None
+    expert_scores: dict[str, float | None]
+    judge_reasons: dict[str, str] = Field(description="Why the judge gave its score, by component or rule.")
+    expert_comments: dict[str, str] = Field(description="Why each expert gave theirs, where they said.")
+    ruling: Ruling | None
+
+
+class Audit(BaseModel):
+    judges: dict[str, str | None] = Field(description="The judge that was compared, by run.")
+    cells: list[AuditedCell]
+    ruled: int = Field(description="Cells that a lead has ruled on.")
+    kinds: dict[str, int] = Field(description="How many of `cells` have each kind of reason.")
+    summary: Gatherings
+    wrong_gold: list[WrongGold]
+
+
+def audit_runs(
+    store: Store, runs: Sequence[str], judge: str | None = None, *, gap: float = DEFAULT_GAP, ruled: bool = False
+) -> Audit:
+    standings = [load_standing(store, run, judge) for run in dict.fromkeys(runs)]
+    return audit_standings(store, standings, gap=gap, ruled=ruled)
+
+
+def audit_standings(
+    store: Store, standings: Sequence[Standing], *, gap: float = DEFAULT_GAP, ruled: bool = False
+) -> Audit:
+    """A ruling takes a cell out of the queue; with `ruled` such cells are listed after the others."""
+    if not 0 <= gap <= 100:
+        raise InputError(
+            _(
+                "The gap is {gap:g}; give points from 0 to 100, such as {default_gap:g}.",
+                gap=gap,
+                default_gap=DEFAULT_GAP,
+            )
+        )
+    scaled = [(standing, scale_of(standing)) for standing in standings]
+    cells = [cell for standing, scale in scaled for cell in _audited(standing, scale, gap) if ruled or not cell.ruling]
+    cells.sort(key=lambda cell: (cell.ruling is not None, -cell.urgency))
+    return Audit(
+        judges={standing.run.name: standing.judge.name if standing.judge else None for standing in standings},
+        cells=cells,
+        ruled=sum(cell.ruling is not None for standing in standings for cell in standing.cells),
+        kinds=dict(Counter(kind for cell in cells for kind in cell.kinds).most_common()),
+        summary=gather(scaled, {cell.key for cell in cells if not cell.ruling}, gap),
+        wrong_gold=wrong_gold(store, (ruling for each in standings for ruling in store.rulings(each.run.name))),
+    )
+
+
+def _audited(standing: Standing, scale: Scale, gap: float) -> Iterator[AuditedCell]:
+    for cell in standing.cells:
+        if (reasons := reasons_for(cell, scale, gap)) or cell.ruling:
+            yield AuditedCell(
+                **cell.verdict.key._asdict(),
+                module=cell.verdict.module,
+                urgency=urgency(cell, reasons, scale),
+                reasons=[reason.text for reason in reasons],
+                kinds=list(dict.fromkeys(reason.kind for reason in reasons)),
+                judge_score=cell.verdict.final_score,
+                experts_mean=experts_mean(cell),
+                expert_scores={score.rater: score.final_score for score in cell.experts},
+                judge_reasons=_judge_reasons(cell.verdict),
+                expert_comments={score.rater: score.comment for score in cell.experts if score.comment},
+                ruling=cell.ruling,
+            )
+
+
+def _judge_reasons(verdict: Verdict) -> dict[str, str]:
+    reasons = dict(verdict.proposal.reasons) if verdict.proposal else {}
+    if comment := verdict.details.get("comment"):
+        reasons["comment"] = str(comment)
+    if failed := [f"{each.check}, {each.subject}: {each.detail}" for each in verdict.findings if each.status == "fail"]:
+        reasons["findings"] = "; ".join(failed)
+    return reasons | ({"rule": verdict.reason} if verdict.reason else {})

@@ -1,0 +1,258 @@
+"""Make a run from a table of answers, or bring one up to date with it."""
+
+import json
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from judge.checks import check_gold
+from judge.errors import InputError, listed
+from judge.importing.answers.columns import KNOWN_COLUMNS, ColumnMap, find_roles, parse_map
+from judge.importing.answers.rows import PlacedRow, StoredTrials, rows_of, tell_apart
+from judge.messages import Message, _, joined, message_of, ngettext
+from judge.readers import read_tables
+from judge.scoring import corpus_of
+from judge.text import Table, read_json_lines
+from judge.workspace import AnswerRow, InvalidCard, Store, Task, Workspace, digest, open_source, store_answers
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".jsonl", ".ndjson", ".json")
+INVALID_SHOWN = 50
+
+
+@dataclass(frozen=True)
+class InvalidAnswer:
+    line: int
+    problem: str
+    sheet: str | None = None
+
+    def __str__(self) -> str:
+        return str(self.said)
+
+    @property
+    def said(self) -> str:
+        row = _("line {line}: {problem}", line=self.line, problem=self.problem)
+        return _("sheet {sheet}, {row}", sheet=repr(self.sheet), row=row) if self.sheet else row
+
+
+@dataclass
+class ImportedAnswers:
+    """`columns` gives the columns that were read for each role. `removed` rows left the run; their scores stay."""
+
+    run: str
+    rows: int = 0
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    removed: int = 0
+    systems: list[str] = field(default_factory=list)
+    columns: ColumnMap = field(default_factory=dict)
+    unused_columns: list[str] = field(default_factory=list)
+    invalid: list[InvalidAnswer] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def table_path(workspace: Workspace, given: str | Path) -> Path | None:
+    """The file, where what was given as a run is a table's path. A run of that very name goes first."""
+    if any((base / given).is_dir() for base in (workspace.runs_folder, workspace.root, Path())):
+        return None
+    path = next((path for path in (Path(given).expanduser(), workspace.root / given) if path.is_file()), None)
+    if not path and Path(given).suffix.lower() not in TABLE_SUFFIXES:
+        return None
+    if workspace.database.exists() and Store(workspace.database).find_run(str(given)):
+        return None
+    return path or Path(given)
+
+
+def import_answers(
+    workspace: Workspace,
+    source: Path | Iterable[Mapping[str, Any]],
+    run: str | None = None,
+    mapping: Sequence[str] = (),
+    rubric: str | None = None,
+    *,
+    skip_invalid: bool = False,
+) -> ImportedAnswers:
+    """Store a file's rows, or a list of them, in one transaction. A bad row stops it all, unless `skip_invalid` is set.
+
+    `run` is by default the file's stem. `mapping` holds `ROLE=COLUMN` pairs.
+    """
+    own_keys = workspace.plugins.keys
+    mapped = parse_map(mapping, own_keys)
+    if isinstance(source, Path):
+        tables = read_tables(source, [*KNOWN_COLUMNS, *(name for names in mapped.values() for name in names)])
+    else:
+        tables = [_table_of(source)]
+    path = tables[0].path
+    result = ImportedAnswers(workspace.run_name(run) if run else path.stem.strip())
+    rows = _read(tables, mapped, own_keys, result)
+    clashes = {id(each): problem for each, problem in tell_apart(rows, _stored_trials(workspace, result.run))}
+    result.notes += _notes(rows)
+
+    def sound_rows() -> Iterator[AnswerRow]:
+        count = 0
+        rows.reverse()
+        while rows:  # Each row is freed as it is stored.
+            each = rows.pop()
+            if problem := clashes.get(id(each)) or _gold_problem(workspace, each.row):
+                result.invalid.append(InvalidAnswer(each.line, problem, each.sheet))
+            else:
+                count += 1
+                yield each.row
+        result.invalid = sorted(set(result.invalid), key=lambda row: (row.sheet or "", row.line))
+        if result.invalid and not (skip_invalid and count):
+            raise InputError(_refusal(path, result.invalid, bool(count)))
+
+    stored = store_answers(workspace, result.run, sound_rows(), rubric)
+    vars(result).update(vars(stored))
+    return result
+
+
+def _table_of(rows: Iterable[Mapping[str, Any]]) -> Table:
+    """Rows from Python are read as the JSONL that they would make, so a line is a row's number.
+
+    They are named by their content, so that other rows replace no earlier run.
+    """
+
+    if isinstance(rows, Mapping):
+        raise InputError("Give a list of rows, each a dict with a prompt and an answer; this is one dict.")
+    if hasattr(rows, "to_dicts") or hasattr(rows, "to_dict"):  # A data frame of polars or of pandas.
+        frame: Any = rows
+        rows = frame.to_dicts() if hasattr(rows, "to_dicts") else frame.to_dict("records")
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return dict(value)
+        return value.tolist() if hasattr(value, "tolist") else None if str(value) in ("<NA>", "NaT") else str(value)
+
+    text = "\n".join(json.dumps(row, default=plain) for row in rows)
+    return read_json_lines(Path(f"rows-{digest(text)[:8]}"), text)
+
+
+def _read(tables: list[Table], mapped: ColumnMap, own_keys: list[str], result: ImportedAnswers) -> list[PlacedRow]:
+    first = tables[0]
+    if not first.rows:
+        if first.bad_rows:
+            raise InputError(_refusal(first.path, [InvalidAnswer(*bad, first.sheet) for bad in first.bad_rows], False))
+        raise InputError(_("{name} has no rows; add one for each answer.", name=first.name))
+    layout = find_roles(first, mapped, own_keys)
+    result.columns, result.unused_columns = layout.roles, layout.unused
+    needed = set(first.header) - set(layout.unused)
+    rows: list[PlacedRow] = []
+    for table in tables:
+        if not needed <= set(table.header):
+            result.notes.append(
+                _(
+                    "The sheet {sheet} has other columns than {other_sheet}, and was not read.",
+                    sheet=repr(table.sheet),
+                    other_sheet=repr(first.sheet),
+                )
+            )
+            continue
+        result.invalid += [InvalidAnswer(line, problem, table.sheet) for line, problem in table.bad_rows]
+        table.rows.reverse()
+        while table.rows:
+            line, values = table.rows.pop()
+            try:
+                rows += rows_of(values, layout.roles, table.sheet, line)
+            except ValueError as error:
+                result.invalid.append(InvalidAnswer(line, message_of(error), table.sheet))
+    spellings: dict[str, str] = {}
+    for row in (each.row for each in rows):  # GPT and gpt are one system.
+        row.system = spellings.setdefault(unicodedata.normalize("NFKC", row.system).casefold(), row.system)
+    sheets: dict[str, str | None] = {}
+    if len(tables) > 1 and any(not e.row.system and sheets.setdefault(e.row.task_id, e.sheet) != e.sheet for e in rows):
+        result.notes.append(_("The sheets repeat the same tasks, so each sheet was read as a system."))
+        for each in rows:
+            each.row.system = each.sheet or ""
+    return rows
+
+
+def _stored_trials(workspace: Workspace, run: str) -> StoredTrials:
+    @cache
+    def stored() -> dict[tuple[str, str, int], list[int]]:
+        trials = defaultdict(list)
+        info = Store(workspace.database).find_run(run)
+        for cell in open_source(workspace, run).cells() if info and info.kind == "table" else ():
+            if cell.output:
+                trials[cell.key.system, cell.key.task_id, hash(cell.output.answer)].append(cell.key.trial)
+        return trials
+
+    return lambda row: stored().get((row.system or run, row.task_id, hash(row.exchange().answer)), [])
+
+
+def _gold_problem(workspace: Workspace, row: AnswerRow) -> str | None:
+    try:
+        card = workspace.plugins.read(row.card())
+        if isinstance(card, InvalidCard):
+            raise InputError(card.problem)
+        if card.rubric:
+            workspace.rubric(card.rubric)
+    except InputError as error:
+        return _without_stop(message_of(error))
+    if card.required_files:
+        return _("the gold card requires files, which a row cannot deliver; remove `required_files`")
+    if card.regex or card.json_schema:
+        return next(iter(check_gold(card, Task(row.task_id), corpus_of(workspace))), None)
+    return None
+
+
+def _without_stop(text: str) -> str:
+    """A sentence as a clause. It stays translatable where its full stop is a part of its own."""
+    if isinstance(text, Message) and list(text.arguments.values())[-1:] == ["."]:
+        return joined("", list(text.arguments.values())[:-1])
+    return text.removesuffix(".") if text.endswith(".") else text
+
+
+def _notes(rows: list[PlacedRow]) -> Iterator[str]:
+    """What was read in a way that the user may not have meant."""
+    if empty := [each.line for each in rows if each.row.answer is not None and not each.row.answer.strip()]:
+        yield ngettext(
+            "{n} answer is empty and will score 0: line {lines}.",
+            "{n} answers are empty and will score 0: line {lines}.",
+            len(empty),
+            lines=listed(empty, 8),
+        )
+    if absent := [each.line for each in rows if each.row.error]:
+        yield ngettext(
+            "{n} answer is null, with no score: line {lines}.",
+            "{n} answers are null, with no score: line {lines}.",
+            len(absent),
+            lines=listed(absent, 8),
+        )
+    if again := [each.line for each in rows if not each.has_trial and each.row.trial > 1]:
+        cure = _("If other systems gave them, pass --map system=COLUMN.")
+        yield ngettext(
+            "{n} row repeats a task, as further trials: line {lines}. {cure}",
+            "{n} rows repeat a task, as further trials: line {lines}. {cure}",
+            len(again),
+            lines=listed(again, 8),
+            cure=cure,
+        )
+    if len({each.row.system for each in rows}) > 1 and len({each.row.task_id for each in rows}) == len(rows):
+        prompts = {each.row.prompt for each in rows}
+        if len(prompts) < len(rows) and "" not in prompts and not any(each.row.group for each in rows):
+            yield _(
+                "Each row has an ID of its own, so the systems do not pair up. Pass --map task_id= to pair by prompt."
+            )
+
+
+def _refusal(path: Path, invalid: list[InvalidAnswer], some_are_good: bool) -> str:
+    lines: list[str] = [
+        ngettext(
+            "{path}: {n} row cannot be imported, so nothing was.",
+            "{path}: {n} rows cannot be imported, so nothing was.",
+            len(invalid),
+            path=path,
+        )
+    ]
+    lines += [joined("", ["  ", row.said]) for row in invalid[:INVALID_SHOWN]]
+    if rest := invalid[INVALID_SHOWN:]:
+        lines.append(_("  and on lines {lines}", lines=listed((row.line for row in rest), 2000)))
+    lines.append(
+        _("Correct them, or pass --skip-invalid to import the other rows.") if some_are_good else _("Correct them.")
+    )
+    return joined("\n", lines)

@@ -1,0 +1,195 @@
+"""Store logs as a table run, with each scorer as an imported judge."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from judge.errors import InputError, counted, listed
+from judge.importing.logs.reading import read_log
+from judge.importing.logs.samples import EvalLog, LoggedSample, LoggedScore
+from judge.messages import _
+from judge.scoring import CellDecision, Known, build_verdict, is_current
+from judge.workspace import (
+    CHECKS_JUDGE,
+    CellKey,
+    CellState,
+    JudgeInfo,
+    Store,
+    Verdict,
+    Workspace,
+    digest,
+    store_answers,
+    write_scoring,
+)
+
+Scale = tuple[float, float]
+# A log does not say what a scorer's scale is. The first of these that holds all its values is taken.
+USUAL_SCALES: tuple[Scale, ...] = ((0, 1), (1, 5), (0, 5), (1, 10), (0, 10), (0, 100))
+LONGEST_COMMENT = 4000
+
+
+@dataclass
+class ScorerSummary:
+    """Of the samples just imported. `mean` is on the scorer's own `scale`; the run has that as 0 to 100."""
+
+    name: str
+    scale: Scale
+    n: int
+    unjudged: int
+    mean: float | None
+    by_system: dict[str, dict[str, float]]
+
+
+@dataclass
+class ImportedLog:
+    """The first of `judges` is the run's default."""
+
+    run: str
+    samples: int
+    tasks: int
+    errored: int
+    systems: list[str]
+    added: int
+    changed: int
+    unchanged: int
+    judges: list[ScorerSummary] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+def import_logs(
+    workspace: Workspace,
+    paths: Sequence[Path],
+    run: str,
+    *,
+    scales: Mapping[str, Scale] = {},
+    system: str | None = None,
+    rubric: str | None = None,
+) -> ImportedLog:
+    """The samples are added to the run, so that one log for each model makes a run of several systems."""
+    store, logs = Store(workspace.database), [read_log(path) for path in dict.fromkeys(paths)]
+    samples = _keyed(logs, run, store.cells(run), system)
+    names = list(dict.fromkeys(name for sample in samples.values() for name in sample.scores))
+    _check_scales(scales, names, samples.values())
+    stored = store_answers(workspace, run, (sample.row for sample in samples.values()), rubric, replace=False)
+    result = ImportedLog(
+        run,
+        len(samples),
+        len({key.task_id for key in samples}),
+        sum(bool(sample.row.error) for sample in samples.values()),
+        sorted({key.system for key in samples}),
+        *(stored.added, stored.changed, stored.unchanged),
+        notes=[note for log in logs for note in log.notes],
+    )
+    states, judges = store.cells(run), {judge.name: judge for judge in reversed(store.judges(run))}
+    scorings = [_scoring(store, name, samples, states, judges, scales.get(name), result) for name in names]
+    if any(verdicts for _judge, verdicts in scorings):
+        info = store.run(run)
+        with store.writing() as connection:
+            for judge, verdicts in reversed(scorings):  # The latest judge is the default.
+                write_scoring(connection, info, judge, verdicts)
+    return result
+
+
+def _keyed(
+    logs: Sequence[EvalLog], run: str, cells: Mapping[CellKey, CellState], system: str | None
+) -> dict[CellKey, LoggedSample]:
+    """Inspect's tasks each count their samples from 1, so a further task in a run puts its name before its IDs."""
+    tasks = {log.task.strip().lower() for log in logs if log.task}
+    plain = {state.module for key, state in cells.items() if not key.task_id.startswith(f"{state.module}/")}
+    plain = plain if cells else tasks if len(tasks) == 1 else set()
+    samples: dict[CellKey, LoggedSample] = {}
+    sources: dict[CellKey, Path] = {}
+    for log in logs:
+        for sample in log.samples:
+            row = sample.row
+            if log.task and (task := log.task.strip().lower()) not in plain:
+                row.task_id = f"{task}/{row.task_id}"
+            if system:
+                row.record, row.system = {"product": row.system} | row.record, system
+            if (key := row.key(run)) in samples:
+                cure = "--system fits a log of one system" if system else "import one with --system NAME"
+                raise InputError(f"{sources[key]} and {log.path} both have {key.task_id} by {key.system}; {cure}.")
+            samples[key], sources[key] = sample, log.path
+    return samples
+
+
+def _check_scales(scales: Mapping[str, Scale], names: list[str], samples: Collection[LoggedSample]) -> None:
+    for name, (low, high) in scales.items():
+        if name not in names:
+            raise InputError(f"--scale names `{name}`; the log's scorers are {listed(names)}.")
+        values = [sample.scores[name].value for sample in samples if name in sample.scores]
+        if outside := [value for value in values if value is not None and not low <= value <= high]:
+            raise InputError(f"--scale {name}={low:g}:{high:g}: the log has the value {outside[0]:g}; widen the scale.")
+
+
+def _scoring(
+    store: Store,
+    scorer: str,
+    samples: Mapping[CellKey, LoggedSample],
+    states: Mapping[CellKey, CellState],
+    judges: Mapping[str, JudgeInfo],
+    scale: Scale | None,
+    result: ImportedLog,
+) -> tuple[JudgeInfo, list[Verdict]]:
+    """A scorer's verdicts that are new, which on a new scale include those of earlier logs. Adds to `result`."""
+    is_ours = scorer == CHECKS_JUDGE or (scorer in judges and "own_scale" not in judges[scorer].config)
+    name = f"{scorer} (log)" if is_ours else scorer
+    known = judges.get(name)
+    stored = store.verdicts(result.run, known) if known else []
+    earlier = {verdict.key: verdict for verdict in stored if is_current(verdict, states[verdict.key])}
+    given = {key: sample.scores[scorer] for key, sample in samples.items() if scorer in sample.scores}
+    kept = {key: verdict for key, verdict in earlier.items() if key not in samples and "value" in verdict.details}
+    values = [score.value for score in given.values() if score.value is not None]
+    every = [*values, *(verdict.details["value"] for verdict in kept.values())]
+    if not scale or not _holds(scale, every):
+        scale = _guess_scale(name, every, known, result)
+
+    verdicts = [_verdict(verdict, LoggedScore(verdict.details["value"]), scale) for verdict in kept.values()]
+    for key, sample in samples.items():
+        if key in given or key in earlier or sample.row.error:
+            about = Known(key, **states[key]._asdict(), length=len(sample.row.answer or "") or None, **_spent(sample))
+            verdicts.append(_verdict(about, given.get(key, LoggedScore(None)), scale, sample.row.error))
+    by_system = defaultdict(list)
+    for key, score in given.items():
+        if score.value is not None:
+            by_system[key.system].append(score.value)
+    means = {system: {"n": len(own), "mean": fmean(own)} for system, own in sorted(by_system.items())}
+    mean = fmean(values) if values else None
+    result.judges.append(ScorerSummary(name, scale, len(values), len(samples) - len(values), mean, means))
+    judge = JudgeInfo(name=name, sha256=digest(name), kind="imported", config={"own_scale": scale})
+    return judge, [verdict for verdict in verdicts if verdict != earlier.get(verdict.key)]
+
+
+def _holds(scale: Scale, values: Sequence[float]) -> bool:
+    return all(scale[0] <= value <= scale[1] for value in values)
+
+
+def _guess_scale(name: str, values: Sequence[float], known: JudgeInfo | None, result: ImportedLog) -> Scale:
+    if known and _holds(earlier := tuple(known.config["own_scale"]), values):
+        return earlier
+    usual = next((scale for scale in USUAL_SCALES if _holds(scale, values)), None)
+    low, high = usual or (min(0, *values), max(0, *values))
+    if (low, high) != (0, 1):
+        result.notes.append(
+            f"The scale of {name} is guessed from {counted(len(values), 'value')} as {low:g} to {high:g}. "
+            f"If that is wrong, import again with --scale {name}=LOW:HIGH."
+        )
+    return low, high
+
+
+def _spent(sample: LoggedSample) -> dict[str, Any]:
+    return {name: sample.row.record[name] for name in ("cost_usd", "latency_s") if name in sample.row.record}
+
+
+def _verdict(cell: Known | Verdict, score: LoggedScore, scale: Scale, error: str | None = None) -> Verdict:
+    details = {"comment": score.comment[:LONGEST_COMMENT]} if score.comment else {}
+    if score.value is None:
+        reason = error or _("the log has no score for it")
+        return build_verdict(cell, CellDecision(reason=reason, details=details))
+    points = round(100 * (score.value - scale[0]) / (scale[1] - scale[0]), 6)
+    return build_verdict(
+        cell, CellDecision("scored", None, {}, 100, points, points, details=details | {"value": score.value})
+    )

@@ -1,0 +1,1 @@
+"""A file of scores, by experts or another tool's judge, becomes records."""

@@ -1,0 +1,211 @@
+"""What an import would change in a run, worked out before anything is written."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from judge.errors import counted, listed
+from judge.importing.scores.columns import Role
+from judge.importing.scores.entries import Invalid, Reader, ScoreEntry
+from judge.importing.scores.records import ImportedJudge, expert_score, without_judges_word
+from judge.importing.scores.targets import TOTAL, ImportTarget
+from judge.importing.scores.values import BadValue
+from judge.scoring import Known, gives_zero, is_current, unscored
+from judge.workspace import (
+    CellKey,
+    ExpertScore,
+    Item,
+    JudgeInfo,
+    Verdict,
+    append,
+    read_items,
+    write_cells,
+    write_items,
+    write_run,
+    write_scoring,
+)
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection as Connection
+
+Entries = dict[tuple[CellKey, str], ScoreEntry]
+
+
+@dataclass
+class Imported:
+    """`added`, `changed` and `unchanged` count scores: one for each cell and rater, however many rows it took."""
+
+    role: Role
+    runs: list[str]
+    raters: list[str]
+    rows: int
+    empty_rows: int
+    invalid: list[Invalid]
+    added: int = 0
+    changed: int = 0
+    unchanged: int = 0
+    declined: int = 0
+    notes: list[str] = field(default_factory=list)
+
+
+class ImportChange:
+    """All that an import adds to one run."""
+
+    def __init__(self, target: ImportTarget, entries: Entries, reader: Reader, source: str, result: Imported) -> None:
+        self.target, self.result, self.name = target, result, target.run.name
+        self.scores: list[ExpertScore] = []
+        self.verdicts: list[tuple[JudgeInfo, list[Verdict]]] = []
+        keys = dict.fromkeys(key for key, _ in entries)
+        stored = {} if target.is_new else read_items(target.store, self.name)
+        described = {
+            key: stored.get(key, Item()).updated(item) for key, item in reader.items.items() if key.run == self.name
+        }
+        self.items = {key: item for key, item in described.items() if item != stored.get(key)}
+        self.known = stored | described
+        self.modules = {key: state.module for key, state in target.states.items()} | reader.modules
+        new = [key for key in keys if key not in target.states]
+        moved = [key for key, state in target.states.items() if state.module != self.modules[key]]
+        self.cells = [unscored(self._describe(key), "unjudged", None) for key in (*new, *moved)]
+        self.run = target.run
+        if target.is_open:
+            used = {name for entry in entries.values() for name in entry.points} | set(self.run.criteria)
+            self.run = self.run.model_copy(update={"criteria": [name for name in target.criteria if name in used]})
+            self._note_identity(entries, new)
+        elif not target.scale:
+            self._note_small_scores(entries)
+        if result.role == "expert":
+            self._add_experts(entries, source, {cell.key for cell in reader.drawn})
+        else:
+            by_judge: dict[str, dict[CellKey, ScoreEntry]] = defaultdict(dict)
+            for (key, judge), entry in entries.items():
+                by_judge[judge][key] = entry
+            for judge, own in by_judge.items():
+                self._add_judge(judge, own)
+
+    @property
+    def is_needed(self) -> bool:
+        return bool(self.scores or self.verdicts or self.items or self.cells or self.run != self.target.stored)
+
+    def write(self, connection: "Connection") -> None:
+        if self.target.is_open:
+            write_run(connection, self.run)
+            write_cells(connection, self.name, self.cells)
+            write_items(connection, self.items)
+        append(connection, "expert_scores", self.scores)
+        for judge, verdicts in self.verdicts:
+            write_scoring(connection, self.run, judge, verdicts)
+
+    def _add_experts(self, entries: Entries, source: str, drawn: set[CellKey]) -> None:
+        partial: list[int] = []
+        remarks: list[int] = []
+        outdated, bound, assumed = [], [], 0
+        for (key, rater), entry in entries.items():
+            try:
+                score = expert_score(self.target, key, rater, entry, source, drawn=key in drawn)
+            except BadValue as problem:
+                self.result.invalid.append(Invalid(entry.line, str(problem), entry.sheet))
+                continue
+            earlier = self.target.scores.get((key, rater))
+            if self._count(earlier, bool(earlier and _is_same(score, earlier))):
+                self.scores.append(score)
+            elif earlier:
+                score = earlier
+            assumed += score.selection == "assumed"
+            if score.final_score is None:
+                (partial if entry.has_marks else remarks).append(entry.line)
+            elif score.final_score < (score.raw_score or 0) and set(score.rules) - set(entry.rules or ()):
+                bound.append(entry.line)
+            if key in self.target.states and not is_current(score, self.target.states[key]):
+                outdated.append(entry.line)
+        if partial:
+            self._note(
+                f"{counted(len(partial), 'score has', 'scores have')} no total until each component has points or N/A "
+                f"(lines {listed(partial)})."
+            )
+        if remarks:
+            self._note(
+                f"{counted(len(remarks), 'comment is', 'comments are')} kept with no score (lines {listed(remarks)})."
+            )
+        if bound:
+            self._note(f"A zero or a cap that binds experts lowers the scores on lines {listed(bound)}.")
+        if outdated:
+            self._note(
+                f"{len(outdated)} scores were given before their output or gold card changed, and do not count "
+                f"(lines {listed(outdated)}). If they still hold, import them by `task_id` from a file of another name."
+            )
+        if assumed and {key for key, _ in entries} != self.target.states.keys():
+            self._note(
+                f"A random choice of cells is assumed for {counted(assumed, 'score')}. If the cells were chosen "
+                "because they looked wrong, import again with --picked, or they will bias `judge estimate`."
+            )
+
+    def _add_judge(self, name: str, entries: dict[CellKey, ScoreEntry]) -> None:
+        target, known = self.target, self.target.judge(name)
+        stored = target.store.verdicts(self.name, known) if known else []
+        earlier = {verdict.key: verdict for verdict in stored if is_current(verdict, target.states[verdict.key])}
+        judge = ImportedJudge(target, name, earlier, self._describe)
+        made: list[Verdict] = []
+        judge.judge(entries.items(), made.append)
+        verdicts = [each for each in made if self._count(earlier.get(each.key), each == earlier.get(each.key))]
+        for key, checked in target.proved.items():  # These are settled whichever judge scores the run.
+            settled = checked.status in ("na", "missing") or gives_zero(checked.proved_rules)
+            if settled and key not in entries and key not in earlier:
+                verdicts.append(without_judges_word(checked))
+        if verdicts:
+            self.verdicts.append((judge.info(), verdicts))
+
+    def _describe(self, key: CellKey) -> Known:
+        item, state = self.known.get(key, Item()), self.target.states.get(key)
+        about = Known(key, **state._asdict()) if state else Known(key)
+        return replace(about, module=self.modules.get(key, "other"), group=item.task, length=item.length)
+
+    def _note_identity(self, entries: Entries, new: list[CellKey]) -> None:
+        target = self.target
+        if target.is_new:
+            self._note(f"`{self.name}` is a new run with no rubric, so its total is the mean of its criteria.")
+        elif new:
+            self._note(f"{len(new)} IDs matched no cell, and are new cells: {listed((key.task_id for key in new), 5)}.")
+        if self.result.role == "judge" and not target.judges:
+            judged = {key for key, _ in entries}
+            if left := [key.task_id for key in target.states if key not in judged]:
+                self._note(f"This file lacks {counted(len(left), 'cell')} that experts scored: {listed(left, 5)}.")
+        if any(entry.points.get(TOTAL) is not None and len(entry.points) > 1 for entry in entries.values()):
+            self._note("The file's own total is not used where a row has criteria: the total is their mean.")
+        if self.result.role == "judge" and self.run.scale:
+            low, high = self.run.scale
+            values = [value for entry in entries.values() for value in entry.points.values() if value is not None]
+            if outside := sum(not low <= value <= high for value in values):
+                self._note(
+                    f"{outside} scores lie outside the experts' scale, {low:g} to {high:g}, and are kept as they are."
+                )
+
+    def _note_small_scores(self, entries: Entries) -> None:
+        """Marks from 1 to 5 are legal points too, so only a note can warn of them."""
+        rubric = self.run.rubric
+        given = [(name, value) for entry in entries.values() for name, value in entry.points.items() if value]
+        tops = [rubric.components[name].high if rubric and name in rubric.components else 100 for name, _ in given]
+        most = max((value for _, value in given), default=0)
+        if len(given) >= 3 and most <= 10 and 5 * most <= max(tops):
+            self._note(
+                f"No score is above {most:g}, and they were taken as points out of {max(tops):g}. If the file has a "
+                "scale of its own, import it again with that, as in --scale 1:5."
+            )
+
+    def _count(self, earlier: object, same: bool) -> bool:
+        """Count a score, and say whether it is to be stored."""
+        self.result.added += earlier is None
+        self.result.changed += earlier is not None and not same
+        self.result.unchanged += same
+        return not same
+
+    def _note(self, note: str) -> None:
+        self.result.notes.append(note if len(self.result.runs) == 1 else f"{self.name}: {note}")
+
+
+def _is_same(score: ExpertScore, earlier: ExpertScore) -> bool:
+    """The same file imported again must not tie an old score to an output that its expert never saw."""
+    if (score.selection == "picked") != (earlier.selection == "picked"):
+        return False
+    seen = () if score.source == earlier.source else ("gold_sha256", "output_sha256")
+    compared = ("components", "conditions", "rules", "raw_score", "final_score", "comment", *seen)
+    return all(getattr(score, name) == getattr(earlier, name) for name in compared)

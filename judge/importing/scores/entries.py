@@ -1,0 +1,319 @@
+"""From the rows of a file to one entry for each cell and rater."""
+
+import json
+import shlex
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from typing import Any
+
+from judge.errors import InputError, listed
+from judge.importing.scores.columns import Columns, Role, criterion_named, find_columns, holds_scores
+from judge.importing.scores.targets import TOTAL, ImportTarget
+from judge.importing.scores.values import (
+    NUMBER,
+    SUMMARIES,
+    BadValue,
+    id_of,
+    rules_of,
+    score_of,
+    text_of,
+    whole_number,
+    yes_or_no,
+)
+from judge.text import Row, Table, is_blank
+from judge.workspace import AnswerRow, CellKey, DrawnCell, Item, Store, drawn_cells
+
+BOTH_SCORED_AND_DECLINED = "the cell has both a score and a reason to decline; clear one of them"
+
+
+@dataclass
+class ScoreEntry:
+    """What a file says of one cell by one rater. In `points`, None is N/A; `rules` is None where it says nothing."""
+
+    sheet: str | None
+    line: int
+    points: dict[str, float | None] = field(default_factory=dict)
+    rules: list[str] | None = None
+    comment: str = ""
+    picked: bool | None = None
+    drawn: DrawnCell | None = None
+    conditions: dict[str, bool | None] = field(default_factory=dict)
+    declined: str = ""
+
+    @property
+    def has_marks(self) -> bool:
+        return bool(self.rules) or any(each is not None for each in (*self.points.values(), *self.conditions.values()))
+
+    @property
+    def is_kept(self) -> bool:
+        """In a blind sheet a comment is an expert's work, even with no score beside it."""
+        return self.has_marks or bool(self.drawn and self.comment)
+
+
+@dataclass(frozen=True)
+class Invalid:
+    line: int
+    problem: str
+    sheet: str | None = None
+
+
+class Reader:
+    """Gathers entries, and all that is wrong with the rest of the rows."""
+
+    def __init__(
+        self,
+        store: Store,
+        open_run: Callable[[str], ImportTarget],
+        run: str | None,
+        role: Role,
+        rater: str | None,
+        mapping: Mapping[str, str],
+    ):
+        self.store, self.open_run, self.run, self.role, self.default_rater = store, open_run, run, role, rater
+        self.mapping = mapping
+        self.entries: dict[tuple[CellKey, str], ScoreEntry] = {}
+        self.items: dict[CellKey, Item] = {}
+        self.modules: dict[CellKey, str] = {}
+        self.invalid: list[Invalid] = []
+        self.ignored_columns: list[str] = []
+        self.summary_lines: list[int] = []
+        self.rows = self.empty_rows = 0
+        self._cells: dict[tuple[str, ...], list[CellKey]] = {}
+        self._holders: dict[str, set[str]] = defaultdict(set)  # of each code, as the rows of scores name them
+        self._repeats: Counter[tuple[object, ...]] = Counter()
+
+    @cached_property
+    def drawn(self) -> list[DrawnCell]:
+        return drawn_cells(self.store)
+
+    @cached_property
+    def _codes(self) -> dict[str, DrawnCell]:
+        return {cell.code: cell for cell in self.drawn}
+
+    def read_scores(self, table: Table) -> None:
+        columns, scored = self._layout(table)
+        self.rows += len(table.rows) + len(table.bad_rows)
+        self.invalid += [Invalid(line, problem, table.sheet) for line, problem in table.bad_rows]
+        rows = table.rows
+        if len(rows) > 1 and _is_summary(rows[-1], columns.fields.get("criterion")):
+            *rows, summary = rows
+            self.summary_lines.append(summary.line)
+        for row in rows:
+            try:
+                if "met" in columns.fields:
+                    self._take_tick(row, columns.fields, table)
+                else:
+                    self._take(row, columns.fields, scored, table)
+            except BadValue as problem:
+                self.invalid.append(Invalid(row.line, str(problem), table.sheet))
+
+    def read_items(self, table: Table) -> int:
+        """Take each item's task, module and text from a file that lists items. Gives how many match no cell."""
+        fields = find_columns(table, self.role).fields
+        present = {key for key, _ in self.entries}
+        present |= {key for run in {key.run for key in present} for key in self.open_run(run).states}
+        by_id: dict[str, list[CellKey]] = {}
+        for key in present:
+            by_id.setdefault(key.task_id, []).append(key)
+        strays = 0
+        for row in table.rows:
+            cell = {name: row.values[header] for name, header in fields.items()}
+            named = {name: text_of(cell.get(name)) for name in ("run", "system", "trial")}
+            keys = by_id.get(id_of(cell.get("item", cell.get("task"))), [])
+            keys = [key for key in keys if all(value in ("", str(getattr(key, n))) for n, value in named.items())]
+            strays += not keys
+            try:
+                for key in keys:
+                    self._describe(key, cell)
+            except BadValue as problem:
+                raise InputError(f"{table.name}, line {row.line}: {problem}.") from None
+        return strays
+
+    def _layout(self, table: Table) -> tuple[Columns, dict[str, str]]:
+        """The file's fields, and the criterion that each column of scores holds."""
+        columns = find_columns(table, self.role, (), self.mapping)
+        runs = [self.open_run(name) for name in self._runs_in(table, columns.fields)]
+        components = [name for run in runs for name in run.components()]
+        if "criterion" not in columns.fields:
+            length = columns.fields.get("length")
+            rated = [length] if length and _holds_marks(table, length) else []
+            columns = find_columns(table, self.role, [*components, *rated], self.mapping)
+        fields = columns.fields
+        if "rater" not in fields and not self.default_rater:
+            raise InputError(
+                f"{table.name}: no column says who gave the scores; the header has {listed(table.header)}. "
+                f"Name one `{'rater' if self.role == 'expert' else 'judge'}`, or pass --rater NAME."
+            )
+        if "met" in fields:
+            return columns, {}
+        single = fields.get("score") or fields.get("total")
+        scored = {}
+        if "criterion" not in fields:
+            free = any(run.is_open for run in runs)
+            wanted = [h for h in columns.others if criterion_named(h, components) or (free and holds_scores(table, h))]
+            # In a blind sheet, a number among what the expert reads is no criterion.
+            wanted = [header for header in wanted if "code" not in fields or criterion_named(header, components)]
+            scored = {header: header for header in wanted} | columns.renamed
+        if single:
+            scored[single] = TOTAL
+        if not scored and "rules" not in fields:
+            wide = listed(components) if components else "each criterion"
+            likely = next((header for header in columns.others if holds_scores(table, header)), "COLUMN")
+            raise InputError(
+                f"{table.name}: no column holds scores; the header has {listed(table.header)}. "
+                f"Pass --map {shlex.quote(f'score={likely}')}, or give a column to {wide}."
+            )
+        rest = [header for header in (*columns.others, *columns.unused) if header not in scored]
+        # The text of a table of answers, or of a blind sheet, is for the expert to read.
+        rest = [header for header in rest if "code" not in fields or holds_scores(table, header)]
+        self.ignored_columns += [name for name in rest if name not in ("gold", "reference", "context", "files")]
+        return columns, scored
+
+    def _runs_in(self, table: Table, fields: dict[str, str]) -> set[str]:
+        if "code" in fields:
+            codes = {text_of(row.values[fields["code"]]).upper() for row in table.rows}
+            return {cell.key.run for cell in self.drawn if cell.code in codes}
+        if "run" not in fields and not self.run:
+            raise InputError(f"{table.name} has no `run` column. Say which run it scores with --run RUN.")
+        named = {text_of(row.values[fields["run"]]) for row in table.rows} if "run" in fields else {""}
+        return {name or self.run or "" for name in named} - {""}
+
+    def _take(self, row: Row, fields: dict[str, str], scored: dict[str, str], table: Table) -> None:
+        cell = {name: row.values[header] for name, header in fields.items()}
+        given = {
+            criterion or text_of(cell.get("criterion")): score
+            for header, criterion in scored.items()
+            if (score := score_of(row.values[header])) is not None
+        }
+        rules = rules_of(cell["rules"]) if "rules" in cell else None
+        declined = _long_text(cell.get("decline")) or ""
+        if "code" in cell and text_of(cell.get("rater")):
+            self._holders[text_of(cell["code"]).upper()].add(text_of(cell["rater"]))
+        if not (given or rules or declined or ("code" in cell and _long_text(cell.get("comment")))):
+            self.empty_rows += 1
+            return
+        if "criterion" in cell and TOTAL in given:
+            raise BadValue("the criterion is empty; name it, or write `total`")
+        key, drawn = self._cell(cell)
+        target = self.open_run(key.run)
+        if not (name := text_of(cell.get("rater")) or self.default_rater):
+            raise BadValue(f"the {'rater' if self.role == 'expert' else 'judge'} is empty; name one, or pass --rater")
+        rater, rubric = target.rater(name), target.rubric(key)
+        points: dict[str, float | None] = {}
+        for name, score in given.items():
+            criterion = target.criterion(name, rubric)
+            points[criterion] = None if isinstance(score, str) else target.points(score, criterion, rater, rubric)
+        if rules:
+            target.check_rules(rules, rubric)
+        if not rules and all(value is None for value in points.values()):
+            self.empty_rows += not declined and not (drawn and _long_text(cell.get("comment")))
+        elif declined:
+            raise BadValue(BOTH_SCORED_AND_DECLINED)
+        elif key in target.proved and (status := target.proved[key].status) in ("na", "missing"):
+            state = "is N/A" if status == "na" else "was not run"
+            raise BadValue(f"{key.task_id} {state} in `{key.run}`, so it has no score; leave the row empty")
+        picked = yes_or_no(cell["picked"], "picked") if "picked" in cell else None
+        entry = self.entries.get((key, rater)) or ScoreEntry(table.sheet, row.line, drawn=drawn)
+        for criterion, value in points.items():
+            if entry.points.get(criterion, value) != value:
+                raise BadValue(
+                    f"{rater} already gave {key.task_id} another score for {criterion or 'the total'} "
+                    f"(from line {entry.line}); keep one, or tell them apart by `system` or `trial`"
+                )
+        self._describe(key, cell)
+        self.entries[key, rater] = entry
+        entry.points |= points
+        entry.declined = declined or entry.declined
+        if rules is not None:
+            entry.rules = list(dict.fromkeys([*(entry.rules or ()), *rules]))
+        if picked is not None:
+            entry.picked = picked or bool(entry.picked)
+        if (comment := _long_text(cell.get("comment"))) and comment not in entry.comment:
+            entry.comment = f"{entry.comment}\n{comment}".strip()
+
+    def _take_tick(self, row: Row, fields: dict[str, str], table: Table) -> None:
+        cell = {name: row.values[header] for name, header in fields.items()}
+        if (answer := score_of(cell["met"])) is None:
+            self.rows -= 1
+            return
+        if answer not in ("n/a", 0, 1):
+            raise BadValue(f"`{fields['met']}` is {answer:g}; write yes, no or N/A")
+        if self.role != "expert":
+            raise BadValue("only experts' answers to conditions can be imported; pass --as expert")
+        key, drawn = self._cell(cell)
+        target, holders = self.open_run(key.run), self._holders[drawn.code if drawn else ""]
+        name = text_of(cell.get("rater")) or (next(iter(holders)) if len(holders) == 1 else self.default_rater)
+        if not name:
+            raise BadValue("the rater is empty; name one, or pass --rater")
+        known = gold.all_conditions if (gold := target.gold(key)) else {}
+        if (condition := text_of(cell["condition"]).lower()) not in known:
+            raise BadValue(f"the gold card has no condition `{condition}`; it has {listed(known)}")
+        entry = self.entries.setdefault((key, target.rater(name)), ScoreEntry(table.sheet, row.line, drawn=drawn))
+        entry.conditions[condition] = None if answer == "n/a" else bool(answer)
+
+    def _cell(self, cell: dict[str, Any]) -> tuple[CellKey, DrawnCell | None]:
+        if "code" in cell:
+            if not (drawn := self._codes.get(code := text_of(cell["code"]).upper())):
+                raise BadValue(f"the code `{code}` is from no sample of this workspace; put back the one it had")
+            if drawn.key not in self.open_run(drawn.key.run).states:
+                raise BadValue(f"the cell behind {code} has left its run; remove the row")
+            return drawn.key, drawn
+        names = ("run", "item", "task", "system", "trial", "prompt", "messages", "answer")
+        spelled = tuple(text_of(cell[name]) if name in cell else "" for name in names)
+        if spelled not in self._cells:
+            run, item, task, system, trial, *_ = spelled
+            if not (run := run or self.run or ""):
+                raise BadValue("the run is empty; name it, or pass --run")
+            target = self.open_run(run)
+            task_id = item if item and (target.is_open or item in target.finder.tasks) else task or item
+            said = cache(lambda: _said(cell))
+            self._cells[spelled] = target.finder.find(task_id, system, whole_number(trial, "trial", 0), said)
+        if len(twins := self._cells[spelled]) == 1:
+            return twins[0], None
+        # Rows that are alike in all but their place go to such cells in turn.
+        self._repeats[turn := (spelled, text_of(cell.get("rater")), text_of(cell.get("criterion")))] += 1
+        return twins[min(self._repeats[turn], len(twins)) - 1], None
+
+    def _describe(self, key: CellKey, cell: dict[str, Any]) -> None:
+        if cell.keys().isdisjoint(("group", "task", "length", "prompt", "answer", "module")):
+            return
+        if not self.open_run(key.run).is_open or "code" in cell:
+            return
+        answer = _long_text(cell.get("answer"))
+        item = Item(
+            task=text_of(cell.get("group")) or (text_of(cell.get("task")) if "item" in cell else "") or None,
+            length=whole_number(cell.get("length"), "length", 0) or (len(answer) if answer else None),
+            prompt=_long_text(cell.get("prompt")),
+            answer=answer,
+        )
+        if any(item):
+            self.items[key] = self.items.get(key, Item()).updated(item)
+        if module := text_of(cell.get("module")):
+            self.modules[key] = module
+
+
+def _said(cell: dict[str, Any]) -> AnswerRow:
+    messages = [] if is_blank(cell.get("messages")) else cell["messages"]
+    try:
+        messages = json.loads(messages) if isinstance(messages, str) else messages
+        prompt, answer = (_long_text(cell.get(name)) for name in ("prompt", "answer"))
+        return AnswerRow(prompt=prompt or "", answer=answer, messages=messages)
+    except ValueError:
+        raise BadValue("the conversation cannot be read; write it as a JSON list of `role` and `content`") from None
+
+
+def _is_summary(row: Row, criterion: str | None) -> bool:
+    header, first = next(((header, value) for header, value in row.values.items() if not is_blank(value)), (None, ""))
+    return header != criterion and text_of(first).lower().rstrip(":") in SUMMARIES
+
+
+def _long_text(value: object) -> str | None:
+    return None if is_blank(value) else str(value).replace("\r\n", "\n").strip()
+
+
+def _holds_marks(table: Table, header: str) -> bool:
+    """A `length` that never passes 10 is a mark for the length, and no count of characters."""
+    texts = {text_of(row.values[header]) for row in table.rows}
+    return max((float(text.replace(",", ".")) for text in texts if NUMBER.fullmatch(text)), default=11) <= 10

@@ -1,0 +1,143 @@
+"""Import experts' scores, or another tool's judge, from a file."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import nullcontext
+from pathlib import Path
+
+from judge.errors import InputError, counted, listed
+from judge.experts import passed_on
+from judge.importing.scores.changes import Entries, ImportChange, Imported
+from judge.importing.scores.columns import KNOWN_HEADERS, Role, find_columns
+from judge.importing.scores.entries import BOTH_SCORED_AND_DECLINED, Invalid, Reader
+from judge.importing.scores.targets import ImportTarget, Scale
+from judge.readers import read_table, read_tables
+from judge.text import Table
+from judge.workspace import CellKey, Store, Workspace, import_export, is_export, write_events
+
+INVALID_SHOWN = 50
+
+
+def import_scores(
+    workspace: Workspace,
+    path: Path,
+    run: str | None = None,
+    role: Role = "expert",
+    *,
+    scale: Scale | None = None,
+    skip_invalid: bool = False,
+    picked: bool = False,
+    rater: str | None = None,
+    items: Path | None = None,
+    mapping: Mapping[str, str] = {},
+) -> Imported:
+    """Store the whole file in one transaction. A bad row stops all of it, unless `skip_invalid` is set."""
+    store = Store(workspace.database)
+    if is_export(path):
+        return _restore(store, path, role)
+    tables, known = _score_tables(path, role, mapping), {info.name.casefold(): info.name for info in store.runs()}
+    targets: dict[str, ImportTarget] = {}
+
+    def open_run(name: str) -> ImportTarget:
+        if name not in targets:
+            stored = name if name in known.values() else known.get(name.casefold(), name)
+            targets[name] = targets[stored] = targets.get(stored) or ImportTarget(workspace, store, stored, role, scale)
+        return targets[name]
+
+    reader = Reader(store, open_run, run and workspace.run_name(run), role, rater, mapping)
+    with store.reading() if known else nullcontext():  # Held open, the file is loaded once for all the queries.
+        for table in tables:
+            reader.read_scores(table)
+        by_run: dict[str, Entries] = defaultdict(dict)
+        for (key, name), entry in reader.entries.items():
+            if entry.is_kept:
+                entry.picked = picked or entry.picked
+                by_run[key.run][key, name] = entry
+        result = _result(reader, by_run, items)
+        changes = [ImportChange(targets[name], entries, reader, path.name, result) for name, entries in by_run.items()]
+        refusals = _refusals(reader, result)
+        events = passed_on(store, refusals) if refusals else []
+
+    result.invalid.sort(key=lambda row: (row.sheet or "", row.line))
+    found = result.added + result.changed + result.unchanged + result.declined
+    if result.invalid and not (skip_invalid and found):
+        raise InputError(_refusal(path, result.invalid, bool(found)))
+    if not found:
+        raise InputError(f"{path} has {reader.rows} rows under its header, and no score in them. Fill it in first.")
+    if (needed := [change for change in changes if change.is_needed]) or events:
+        with store.writing() as connection:
+            write_events(connection, events)
+            for change in needed:
+                change.write(connection)
+    return result
+
+
+def _refusals(reader: Reader, result: Imported) -> list[tuple[CellKey, str, str]]:
+    """Each declined cell, with its expert and their reason."""
+    refusals = []
+    for (key, name), entry in reader.entries.items():
+        if entry.declined and entry.has_marks:
+            result.invalid.append(Invalid(entry.line, BOTH_SCORED_AND_DECLINED, entry.sheet))
+        elif entry.declined:
+            refusals.append((key, name, entry.declined))
+    if refusals:
+        result.declined = len(refusals)
+        result.runs = sorted({*result.runs, *(key.run for key, _name, _reason in refusals)})
+        result.raters = sorted({*result.raters, *(name for _key, name, _reason in refusals)})
+        result.notes.append(
+            f"{counted(len(refusals), 'cell was', 'cells were')} declined. They wait for other experts in "
+            f"`judge serve`, or in a new sheet: judge sample {' '.join(result.runs)} --out FILE.xlsx"
+        )
+    return refusals
+
+
+def _restore(store: Store, path: Path, role: Role) -> Imported:
+    """Take in a file that `judge export scores` wrote. It names its own runs and raters."""
+    if role != "expert":
+        raise InputError(f"{path} holds experts' scores and rulings; import it with --as expert.")
+    tables, added = import_export(store, path)
+    scores, rulings = tables["expert_scores"], tables["rulings"]
+    runs, raters = [row["name"] for row in tables["runs"]], sorted({row["rater"] for row in scores})
+    result = Imported(role, runs, raters, len(scores) + len(rulings), 0, [], added["expert_scores"])
+    result.unchanged = len(scores) - result.added
+    result.notes.append(f"Rulings: {added['rulings']} added, {len(rulings) - added['rulings']} unchanged.")
+    return result
+
+
+def _result(reader: Reader, by_run: dict[str, Entries], items: Path | None) -> Imported:
+    raters = sorted({name for entries in by_run.values() for _, name in entries})
+    result = Imported(reader.role, sorted(by_run), raters, reader.rows, reader.empty_rows, reader.invalid)
+    if reader.ignored_columns:
+        result.notes.append(f"Columns that were not used: {listed(dict.fromkeys(reader.ignored_columns))}.")
+    if reader.summary_lines:
+        result.notes.append(f"Line {listed(reader.summary_lines)} sums up the table, and was left out.")
+    if reader.run and by_run and reader.run.casefold() not in map(str.casefold, by_run):
+        result.notes.append(f"The file names its own runs, so nothing went to `{reader.run}`.")
+    if items and (strays := reader.read_items(read_table(items, KNOWN_HEADERS))):
+        result.notes.append(f"{strays} rows of {items} match no cell, and were not used.")
+    return result
+
+
+def _score_tables(path: Path, role: Role, mapping: Mapping[str, str]) -> list[Table]:
+    """A workbook may have a sheet for each expert, beside sheets of instructions."""
+    best, *rest = read_tables(path, [*KNOWN_HEADERS, *mapping.values()])
+    found = find_columns(best, role, (), mapping).fields.keys()
+    fields = (found & {"code"} or found & {"item", "task"} or found & {"prompt", "messages"}) | (found & {"rater"})
+    alike = []
+    for table in rest:
+        try:
+            if fields <= find_columns(table, role, (), mapping).fields.keys():
+                alike.append(table)
+        except InputError:
+            continue
+    return [best, *alike]
+
+
+def _refusal(path: Path, invalid: list[Invalid], some_are_good: bool) -> str:
+    lines = [f"{path}: {counted(len(invalid), 'row')} cannot be imported, so nothing was."]
+    for row in invalid[:INVALID_SHOWN]:
+        lines.append(f"  {f'sheet {row.sheet!r}, ' if row.sheet else ''}line {row.line}: {row.problem}")
+    if rest := invalid[INVALID_SHOWN:]:
+        lines.append(f"  and on lines {listed((row.line for row in rest), 2000)}")
+    lines.append("Correct them, or pass --skip-invalid to import the other rows." if some_are_good else "Correct them.")
+    return "\n".join(lines)

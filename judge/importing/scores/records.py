@@ -1,0 +1,157 @@
+"""From a file's entries to experts' scores and imported judges' verdicts."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from judge.importing.scores.entries import ScoreEntry
+from judge.importing.scores.targets import TOTAL, ImportTarget
+from judge.importing.scores.values import BadValue
+from judge.scoring import (
+    CellDecision,
+    Known,
+    bounded,
+    build_verdict,
+    expert_total,
+    gives_zero,
+    is_current,
+    raw_score,
+    ticked_components,
+    totalled,
+)
+from judge.workspace import CellKey, ExpertScore, JudgeInfo, Rubric, Status, Verdict, digest
+
+# People round their totals.
+TOTAL_TOLERANCE = 0.51
+
+
+def expert_score(
+    target: ImportTarget, key: CellKey, rater: str, entry: ScoreEntry, source: str, *, drawn: bool
+) -> ExpertScore:
+    """A file may correct some components and leave the rest of an earlier score standing."""
+    state, rubric = target.states.get(key), target.rubric(key)
+    earlier = target.scores.get((key, rater))
+    if earlier and not entry.has_marks:
+        return earlier.model_copy(update={"comment": entry.comment, "created_at": None})
+    if earlier and state and not is_current(earlier, state):
+        earlier = None
+    proved = target.proved[key].proved_rules if key in target.proved else []
+    named = _named_rules(entry, earlier, proved)
+    components, total = _merged(entry, earlier)
+    ticks = {**(earlier.conditions if earlier else {}), **entry.conditions}
+    if rubric and rubric.itemized and entry.conditions and (gold := target.gold(key)):
+        is_whole = gold.all_conditions.keys() <= ticks.keys() or bool(earlier and earlier.components)
+        components = ticked_components(rubric, gold, ticks) if is_whole else {}
+        raw, final, rules = expert_total(rubric, components, named, proved)
+    elif rubric:
+        raw, final, rules = expert_total(rubric, components, named, proved, None if components else total)
+        if components and _is_whole(entry, earlier, rubric):
+            _check_total(total, raw, final)
+        elif components:  # Scaling up a half-filled row would give a confident total that nobody meant.
+            raw, final, rules = expert_total(rubric, {}, named, proved, total)
+    else:
+        raw, final, rules = *_plain_total(components, total, named, target.run.scale), named
+    picked = entry.picked if entry.picked is not None else bool(earlier and earlier.selection == "picked")
+    seen = entry.drawn or state
+    return ExpertScore(
+        **key._asdict(),
+        rater=rater,
+        components=components,
+        conditions={name: met for name, met in ticks.items() if met is not None},
+        rules=rules,
+        raw_score=raw,
+        final_score=final,
+        comment=entry.comment or (earlier.comment if earlier else ""),
+        selection="picked" if picked else "random" if drawn else "assumed",
+        source=source,
+        gold_sha256=seen.gold_sha256 if seen else None,
+        output_sha256=seen.output_sha256 if seen else None,
+    )
+
+
+@dataclass(frozen=True)
+class ImportedJudge:
+    """Another tool's scores. What code proved about a cell binds this judge as it binds any other."""
+
+    target: ImportTarget
+    name: str
+    earlier: Mapping[CellKey, Verdict]
+    describe: Callable[[CellKey], Known]
+    reads: bool = False
+
+    def info(self, rubrics: Iterable[Rubric] = ()) -> JudgeInfo:
+        scale = self.target.scale_of(self.name) if self.target.is_open else None
+        config = {"scale": scale} if scale else {}
+        return JudgeInfo(name=self.name, sha256=digest(self.name), kind="imported", config=config)
+
+    def judge(self, cells: Iterable[tuple[CellKey, ScoreEntry]], take: Callable[[Verdict], None]) -> None:
+        for key, entry in cells:
+            checked = self.target.proved.get(key)
+            take(build_verdict(checked or self.describe(key), self._decide(key, entry, checked)))
+
+    def _decide(self, key: CellKey, entry: ScoreEntry, checked: Verdict | None) -> CellDecision:
+        rubric, earlier = self.target.rubric(key), self.earlier.get(key)
+        proved, findings = (checked.proved_rules, checked.findings) if checked else ([], [])
+        rules = list(dict.fromkeys([*proved, *_named_rules(entry, earlier, proved)]))
+        components, total = _merged(entry, earlier)
+        if rubric:
+            most = bounded({name: part.high for name, part in rubric.components.items()}, findings, rubric)
+            points = {name: min(value, most[name] or 0) for name, value in components.items()}
+            total = None if points or total is None else min(total, raw_score(most, rubric) or 0)
+            decision = totalled(points, rules, rubric, total)
+        else:
+            raw, final = _plain_total(components, total, rules, self.target.scale_of(self.name))
+            status: Status = "zero" if gives_zero(rules) else "unjudged" if final is None else "scored"
+            decision = CellDecision(status, None, components, 100, raw, final, rules)
+        return replace(
+            decision,
+            reason=checked.reason if checked and proved else None,
+            proved_rules=proved,
+            provisional=decision.assessed < 100,
+            outcome=checked.outcome if checked else None,
+            findings=findings,
+            details={"comment": entry.comment} if entry.comment else {},
+        )
+
+
+def without_judges_word(verdict: Verdict) -> Verdict:
+    return verdict.model_copy(update={"proposal": None, "prompt_sha256": None, "flags": []})
+
+
+def _named_rules(entry: ScoreEntry, earlier: ExpertScore | Verdict | None, proved: list[str]) -> list[str]:
+    if entry.rules is not None:
+        return entry.rules
+    return [rule for rule in earlier.rules if rule not in proved] if earlier else []
+
+
+def _merged(entry: ScoreEntry, earlier: ExpertScore | Verdict | None) -> tuple[dict[str, float], float | None]:
+    """The components and the stated total. A total alone replaces earlier components; a rule alone keeps them."""
+    given = {name: value for name, value in entry.points.items() if name != TOTAL}
+    total = entry.points.get(TOTAL)
+    if total is not None and not any(value is not None for value in given.values()):
+        return {}, total
+    kept: Mapping[str, float | None] = earlier.components if earlier else {}
+    components = {name: value for name, value in {**kept, **given}.items() if value is not None}
+    return components, earlier.raw_score if earlier and not components else total
+
+
+def _is_whole(entry: ScoreEntry, earlier: ExpertScore | None, rubric: Rubric) -> bool:
+    """Every component has points or an explicit N/A."""
+    if earlier and earlier.components and earlier.raw_score == raw_score(earlier.components, rubric):
+        return True
+    return rubric.components.keys() <= entry.points.keys() | (earlier.components.keys() if earlier else set())
+
+
+def _check_total(stated: float | None, raw: float | None, final: float | None) -> None:
+    if stated is not None and raw is not None and min(abs(stated - raw), abs(stated - (final or 0))) > TOTAL_TOLERANCE:
+        raise BadValue(
+            f"the total is {stated:g}, but the components make {raw:g}; correct one, or name the cap in `rules`"
+        )
+
+
+def _plain_total(
+    components: Mapping[str, float], total: float | None, rules: list[str], scale: tuple[float, float] | None
+) -> tuple[float | None, float | None]:
+    """With no rubric the total is the mean of the criteria, and a zero rule gives the bottom of the scale."""
+    raw = fmean(components.values()) if components else total
+    return raw, (scale[0] if scale else 0.0) if rules else raw

@@ -1,0 +1,5 @@
+"""Reports to publish: one content, written as HTML, Markdown, XLSX or CSV."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

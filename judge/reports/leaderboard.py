@@ -1,0 +1,113 @@
+"""The ranking and its gaps as tables, for the terminal and for every report."""
+
+from collections.abc import Sequence
+
+from judge.analysis import BASIS_MEANINGS, BASIS_WORDS, TRUST_WORDS, Figure, Figures, Gap
+from judge.errors import listed
+from judge.messages import _, joined
+from judge.reports.blocks import Bar, Chance, Chart, ReportSection, ReportTable, Value, share
+
+MOST_GAPS_UNFOLDED = 15
+
+
+def leaderboard_section(figures: Figures) -> ReportSection:
+    tables = [ranking_table(figures), gaps_table(figures.gaps)]
+    return ReportSection(
+        _("Leaderboard"), tables, caveats=[*figures.verdicts, *ranking_notes(figures), *figures.caveats]
+    )
+
+
+def ranking_table(figures: Figures) -> ReportTable:
+    ranking = figures.ranking
+    rows: list[list[Value]] = [
+        [
+            *(each.rank, each.name, *figure_columns(each), each.trust and TRUST_WORDS[each.trust]),
+            *(each.judge_mean if each.basis in ("experts", "calibrated") else None, each.healthbench),
+            None if each.complete else _("incomplete"),
+            listed(ties, 4) if (ties := figures.ties(each.name)) else None,
+        ]
+        for each in ranking
+    ]
+    headers: list[str] = [_("Rank"), _("Name"), *FIGURE_HEADERS, _("Trust in the judge"), _("Judge alone")]
+    headers += ["HealthBench", _("State"), _("Within chance of")]
+    meanings = [
+        _("Basis “{basis}”: {meaning}", basis=BASIS_WORDS[basis], meaning=BASIS_MEANINGS[basis])
+        for basis in dict.fromkeys(each.basis for each in ranking)
+    ]
+    note = joined(" ", [_("Ranked by the product metric, which counts the zeros."), *meanings])
+    chart = chart_of(ranking, figures.standings[0].run.scale)
+    return ReportTable(_("Ranking"), headers, rows, note, chart).without_empty_columns()
+
+
+FIGURE_HEADERS = (_("Product metric"), _("Low"), _("High"), _("Basis"), "N", _("Diagnostic"), _("Zeros"), "75+")
+
+
+def figure_columns(figure: Figure) -> list[Value]:
+    low, high = (figure.low, figure.high) if figure.basis == "calibrated" else (None, None)
+    shares = share(figure.zero_share), share(figure.share_75)
+    return [figure.value, low, high, BASIS_WORDS[figure.basis], figure.n, figure.diagnostic, *shares]
+
+
+def chart_of(figures: Sequence[Figure], scale: tuple[float, float] | None) -> Chart:
+    bars = [
+        Bar(each.name, each.value, None, (each.low, each.high))
+        if each.basis == "calibrated" and each.low is not None and each.high is not None
+        else Bar(each.name, each.value, each.diagnostic)
+        for each in figures
+    ]
+    bottom, top = scale or (0, max([1, *(each.high or each.diagnostic or 0 for each in figures)]))
+    second = _("95% interval") if any(bar.interval for bar in bars) else _("Diagnostic")
+    if any(bar.interval for bar in bars):
+        bars = [bar._replace(second=None) for bar in bars]
+    return Chart(bars, top, (_("Product metric"), second), bottom)
+
+
+def ranking_notes(figures: Figures) -> list[str]:
+    """Each figure's notes, after the names of the products that they are about."""
+    about: dict[str, list[str]] = {}
+    for figure in figures.ranking:
+        for note in figure.notes:
+            about.setdefault(note, []).append(figure.name)
+    return [joined(": ", [listed(names, 6), note]) for note, names in about.items()]
+
+
+def gap_reading(gap: Gap) -> str:
+    if not gap.comparable:
+        return _("not comparable")
+    if not gap.tasks:
+        return _("no task in common")
+    return _("could be chance") if gap.could_be_chance else _("beyond chance")
+
+
+def gaps_table(gaps: Sequence[Gap]) -> ReportTable:
+    rows: list[list[Value]] = [
+        [
+            *(gap.ahead, gap.behind, gap.tasks, gap.value, gap.low, gap.high),
+            *(None if gap.p_value is None else Chance(gap.p_value), gap_reading(gap)),
+        ]
+        for gap in gaps
+    ]
+    return ReportTable(
+        _("Gaps"),
+        [_("Ahead"), _("Behind"), _("Tasks"), _("Gap"), _("Low"), _("High"), "p", _("Reading")],
+        rows,
+        _(
+            "Paired by task, each with its own 95% interval. The p-values are adjusted for the number of pairs (Holm). "
+            "They allow for the choice of tasks, and for a judge's bias only where experts' scores correct it."
+        ),
+        folded=len(gaps) > MOST_GAPS_UNFOLDED,
+    )
+
+
+def ranking_for_programs(figures: Figures) -> ReportTable:
+    """Under the names that the JSON uses."""
+    names = [name for name in Figure.model_fields if name not in ("complete", "notes", "digits")]
+    rows: list[list[Value]] = [
+        [
+            *(getattr(each, name) for name in names),
+            *("yes" if each.complete else "no", "; ".join(figures.ties(each.name))),
+            joined(" ", [*each.notes, *figures.caveats_of(figures.entrants[each.name].standing)]),
+        ]
+        for each in figures.ranking
+    ]
+    return ReportTable(_("Ranking"), [*names, "complete", "within_chance_of", "notes"], rows)

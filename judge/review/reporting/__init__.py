@@ -1,1 +1,0 @@
-"""Reports to publish: one content, written as HTML, Markdown, XLSX or CSV."""
