@@ -228,7 +228,7 @@ def speed(options):
 
 def import_speed(options):
     """CPU time to import 120,000 rows into an empty workspace, beside only parsing them with `csv.DictReader`."""
-    from judge.importing import import_scores
+    from judge.experts import import_scores
     from judge.workspace import Workspace
 
     random = np.random.default_rng(0)

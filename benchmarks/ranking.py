@@ -19,7 +19,7 @@ import numpy as np
 from scipy.stats import false_discovery_control, kendalltau
 
 from judge.analysis import load_figures
-from judge.importing import import_scores
+from judge.experts import import_scores
 from judge.stats import paired_difference
 from judge.workspace import Store, Workspace
 

@@ -56,7 +56,7 @@ def import_scores(
     picked: bool = False,
 ) -> dict[str, Any]:
     """Import experts' scores from a file, as `judge import scores --as expert` does."""
-    from judge.importing import import_scores as import_file
+    from judge.experts import import_scores as import_file
 
     if scale and not scale[0] < scale[1]:
         raise InputError(f"`scale` is {scale}; give the lowest score and the highest, such as (1, 5).")

@@ -44,7 +44,7 @@ def import_scores(
     as_json: JsonOption = False,
 ) -> None:
     """Import experts' scores, or those of any other judge."""
-    from judge.importing import import_scores as import_file
+    from judge.experts import import_scores as import_file
     from judge.workspace import Workspace
 
     done = import_file(

@@ -10,6 +10,7 @@ from .gold_wording import (
     gold_sections as gold_sections,
     name_in_words as name_in_words,
 )
+from .imports import import_scores as import_scores
 from .product_names import sampled_names as sampled_names
 from .queues import (
     Assignment as Assignment,

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from judge.errors import InputError, listed
-from judge.importing import import_scores
+from judge.experts import import_scores
 from judge.scoring import score_run
 from judge.suites.generation import write_sample
 from judge.workspace import DEFAULT_RUBRIC, Store, Workspace, files_under

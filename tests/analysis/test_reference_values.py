@@ -5,7 +5,7 @@ import json
 import pytest
 
 from judge.analysis import agree, calibrate_runs
-from judge.importing import import_scores
+from judge.experts import import_scores
 
 NAMES = {"pearson": "pearson", "spearman": "spearman", "kendall": "kendall_tau_b", "mae": "mae_raw", "bias": "bias"}
 AMONG_EXPERTS = ("alpha_interval", "alpha_ordinal", "icc1_1", "icc1_k", "icc2_1", "icc2_k")

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from judge.errors import InputError
-from judge.importing import import_scores
+from judge.experts import import_scores
 from judge.workspace import AnswerRow, store_answers
 
 CITIES = ("Paris", "Lima", "Oslo", "Cairo", "Hanoi", "Quito", "Rome", "Accra")

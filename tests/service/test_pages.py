@@ -5,7 +5,7 @@ from urllib.parse import quote
 import pytest
 
 from judge.analysis import sample_runs
-from judge.importing import import_scores
+from judge.experts import import_scores
 from judge.scoring import score_run
 from judge.service.pages.rendering import _TEMPLATES
 from judge.workspace import Workspace

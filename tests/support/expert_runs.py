@@ -4,7 +4,7 @@ import csv
 
 import numpy as np
 
-from judge.importing import import_scores
+from judge.experts import import_scores
 from judge.scoring.rules import ZERO_RULES, final_score, raw_score
 from judge.workspace import Workspace
 from judge.workspace.formats.results import JudgeInfo, RunInfo, Verdict

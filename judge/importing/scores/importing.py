@@ -1,24 +1,24 @@
 """Import experts' scores, or another tool's judge, from a file."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import nullcontext
 from pathlib import Path
 
 from judge.errors import InputError, counted, listed
-from judge.experts import passed_on
 from judge.importing.scores.changes import Entries, ImportChange, Imported
 from judge.importing.scores.columns import KNOWN_HEADERS, Role, find_columns
 from judge.importing.scores.entries import BOTH_SCORED_AND_DECLINED, Invalid, Reader
 from judge.importing.scores.targets import ImportTarget, Scale
 from judge.readers import read_table, read_tables
 from judge.text import Table
-from judge.workspace import CellKey, Store, Workspace, import_export, is_export, write_events
+from judge.workspace import CellKey, ExpertEvent, Store, Workspace, import_export, is_export, write_events
 
 INVALID_SHOWN = 50
 
 
-def import_scores(
+def import_score_file(
+    pass_on: Callable[[Store, list[tuple[CellKey, str, str]]], list[ExpertEvent]],
     workspace: Workspace,
     path: Path,
     run: str | None = None,
@@ -31,7 +31,10 @@ def import_scores(
     items: Path | None = None,
     mapping: Mapping[str, str] = {},
 ) -> Imported:
-    """Store the whole file in one transaction. A bad row stops all of it, unless `skip_invalid` is set."""
+    """Store the whole file in one transaction. A bad row stops all of it, unless `skip_invalid` is set.
+
+    `pass_on` finds other experts for the cells that the file declines.
+    """
     store = Store(workspace.database)
     if is_export(path):
         return _restore(store, path, role)
@@ -56,7 +59,7 @@ def import_scores(
         result = _result(reader, by_run, items)
         changes = [ImportChange(targets[name], entries, reader, path.name, result) for name, entries in by_run.items()]
         refusals = _refusals(reader, result)
-        events = passed_on(store, refusals) if refusals else []
+        events = pass_on(store, refusals) if refusals else []
 
     result.invalid.sort(key=lambda row: (row.sheet or "", row.line))
     found = result.added + result.changed + result.unchanged + result.declined

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from judge.errors import InputError
-from judge.importing import import_scores
+from judge.experts import import_scores
 from judge.importing.scores.values import BadValue, score_of
 from judge.text.tables.writing import xlsx_bytes
 from judge.workspace.formats.results import Finding
