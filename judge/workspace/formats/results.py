@@ -147,6 +147,7 @@ class Verdict(AboutCell):
     deductions: list[Deduction] = []
     flags: list[Flag] = []
     proposal: Proposal | None = None
+    signals: dict[str, float] = {}  # a judge's graded values and doubts, which calibration takes as inputs
     sealed: bool = False
     length: int | None = None  # characters of work
     cost_usd: float | None = None  # what the tested product spent, where run.json says

@@ -98,6 +98,7 @@ class Rubric(_RubricPart):
     caps: dict[str, Score] = {}
     wording: dict[str, str] = Field(default_factory=lambda: dict(_pract_wording()))
     bands: list[Score] = [50, 75, 90]
+    pass_line: Score = 75  # a cell with this score or more passes
     close_module_after: PositiveInt | None = None
 
     @model_validator(mode="after")
@@ -128,6 +129,12 @@ class Rubric(_RubricPart):
         """The table's row for a check, or else what the check declares, unless that is about other components."""
         fits = declared and (not declared.limits or declared.limits.keys() & self.components.keys())
         return self.checks.get(check) or (declared if fits else None)
+
+    @property
+    def has_pract_rules(self) -> bool:
+        """It closes modules, or has PRACT's zero for a refusal and both its caps. Only then do PRACT's terms show."""
+        has_caps = self.caps.keys() >= {"partial_files", "critical_fabrication"}
+        return self.close_module_after is not None or (has_caps and "refusal" in self.zeros)
 
     @property
     def asked_rules(self) -> dict[str, str]:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
 # The scripts of schema/vN take a file from version N-1 to N. A released one is never edited.
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 SCHEMA = Path(__file__).with_name("schema")
 WAIT_SECONDS = 60.0
 BATCH_ROWS = 5000
