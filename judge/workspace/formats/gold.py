@@ -85,6 +85,9 @@ FileKinds = Annotated[list[Annotated[FileKind, BeforeValidator(_file_kind)]], Be
 Names = Annotated[list[str], BeforeValidator(_as_list)]
 Address = Annotated[str, AfterValidator(_address)]
 
+# Marks a key that a card may also use as a word of its own, as in `reference: true`. See `_is_own_word`.
+SHARED_WORD = "shared word"
+
 
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
@@ -140,7 +143,7 @@ class GoldCard(_Strict):
     pages: Any = None
     input_sha256: Any = None
     notes: Any = None
-    reference: Any = None  # a known good answer, which only a reader compares with the work
+    reference: Annotated[Any, SHARED_WORD] = None  # a known good answer, which only a judge compares with the work
 
     facts: dict[str, Spellings] = Field(default_factory=dict)
     distractors: dict[str, Spellings] = Field(default_factory=dict)
@@ -166,9 +169,9 @@ class GoldCard(_Strict):
     unanswerable: bool = False
     grounded: bool = False
     refusal_markers: Names = Field(default_factory=list)
-    # Any value was valid under these names before they were keys, so the checks say what is wrong with one.
-    regex: Any = None
-    json_schema: Any = None
+    # The checks of these two say what is wrong with a value.
+    regex: Annotated[Any, SHARED_WORD] = None
+    json_schema: Annotated[Any, SHARED_WORD] = None
 
     # Worked out by `parse_card`; a card cannot set these.
     guessed_facts: dict[str, Scalar] = Field(default_factory=dict)
@@ -260,9 +263,7 @@ class InvalidCard:
 
 _DERIVED = {"guessed_facts", "guessed_conditions", "recorded_sha256", "keys", "written", "own_keys"}
 GOLD_KEYS = frozenset(GoldCard.model_fields) - _DERIVED
-
-# A card that has a key such as `references` was valid before these keys existed, and stays so.
-_LATER_KEYS = {"regex", "json_schema", "reference"}
+_RESERVED = frozenset(key for key in GOLD_KEYS if SHARED_WORD not in GoldCard.model_fields[key].metadata)
 
 
 def module_of(task_id: str) -> str:
@@ -271,19 +272,24 @@ def module_of(task_id: str) -> str:
     return MODULE_BY_PREFIX.get(match[1].upper(), "other") if match else "other"
 
 
-def _is_guessed(key: str, data: dict[str, Any]) -> bool:
-    """The card uses one of the later keys as a word of its own: for a yes or no, or for a fact that has distractors."""
+def _is_own_word(key: str, data: dict[str, Any]) -> bool:
+    """The card means its own thing by the key: it gives distractors for it, or a yes or no that the key cannot take."""
+    if key not in GOLD_KEYS or key in _RESERVED:
+        return key not in _RESERVED
     distractors, facts = (each if isinstance(each := data.get(name), dict) else {} for name in ("distractors", "facts"))
-    return isinstance(data.get(key), bool) or (key in distractors and key not in facts)
+    takes_yes_or_no = GoldCard.model_fields[key].annotation is bool
+    return (key in distractors and key not in facts) or (isinstance(data[key], bool) and not takes_yes_or_no)
 
 
 def parse_card(data: dict[str, Any], path: Path) -> GoldCard:
-    """The card that `data` describes. `path` gives its task's ID and is named in errors."""
-    ours = GOLD_KEYS - {key for key in _LATER_KEYS if key in data and _is_guessed(key, data)}
-    known = {key: value for key, value in data.items() if key in ours and value is not None}
-    others = {key: value for key, value in data.items() if key not in ours}
+    """The card that `data` describes. `path` gives its task's ID and is named in errors.
+
+    Its hash is that of `data`, so a field that is added to `GoldCard` changes none.
+    """
+    others = {key: value for key, value in data.items() if _is_own_word(key, data)}
+    known = {key: value for key, value in data.items() if key not in others and value is not None}
     for key in others:
-        if meant := near_miss(key, GOLD_KEYS - _LATER_KEYS):
+        if meant := near_miss(key, _RESERVED):
             raise InputError(
                 _(
                     "{path}: unknown key `{key}`; did you mean `{meant}`? If it is a fact, put it in `facts`.",

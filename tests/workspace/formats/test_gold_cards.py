@@ -143,7 +143,7 @@ def test_any_json_gives_a_card_or_an_error_that_names_the_file(data):
 
 
 @pytest.mark.parametrize("key", ["reference", "regex", "json_schema"])
-def test_a_later_key_that_a_card_uses_as_its_own_word_is_still_a_fact_or_a_condition(key):
+def test_a_key_that_a_card_uses_as_its_own_word_is_still_a_fact_or_a_condition(key):
     gold = card(**{key: "INV-204"}, distractors={key: "INV-240"})
     assert (gold.guessed_facts, getattr(gold, key)) == ({key: "INV-204"}, None)
     gold = card(**{key: False})
