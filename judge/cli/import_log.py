@@ -10,7 +10,7 @@ from judge.cli.import_answers import RubricOption
 from judge.cli.import_scores import parse_scale
 from judge.cli.options import HERE, JsonOption, WorkspaceOption
 from judge.cli.output import number, print_json, print_table, say, warn
-from judge.errors import InputError, counted
+from judge.errors import counted
 
 
 def import_log(
@@ -18,7 +18,7 @@ def import_log(
     run: Annotated[str, typer.Option("--run", metavar="RUN", help="The run to make, or to add to.")],
     scale: Annotated[
         list[str] | None,
-        typer.Option("--scale", metavar="SCORER=1:5", help="A scorer's lowest and highest value. Repeatable."),
+        typer.Option("--scale", metavar="[SCORER=]1:5", help="A scorer's lowest and highest value. Repeatable."),
     ] = None,
     system: Annotated[
         str | None, typer.Option("--system", metavar="NAME", help="The system's name, in place of the model's.")
@@ -31,10 +31,7 @@ def import_log(
     from judge.importing import import_logs
     from judge.workspace import Workspace
 
-    pairs = [text.rpartition("=") for text in scale or ()]
-    if not all(name for name, _, _ in pairs):
-        raise InputError("--scale: write the scorer's name, then its lowest and highest value, such as stars=1:5.")
-    scales = {name: parse_scale(ends) for name, _, ends in pairs}
+    scales = {name: parse_scale(ends) for name, _, ends in (text.rpartition("=") for text in scale or ())}
     done = import_logs(Workspace(workspace), files, run, scales=scales, system=system, rubric=rubric)
     for note in done.notes:
         warn(note)

@@ -1,15 +1,16 @@
 """Store logs as a table run, with each scorer as an imported judge."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from judge.errors import InputError, counted, listed
+from judge.errors import InputError
 from judge.importing.logs.reading import read_log
-from judge.importing.logs.samples import EvalLog, LoggedSample, LoggedScore
+from judge.importing.logs.samples import UNIT, EvalLog, LoggedSample, LoggedScore, Scale
+from judge.importing.logs.scales import check_scale, scales_of
 from judge.messages import _
 from judge.scoring import CellDecision, Known, build_verdict, is_current
 from judge.workspace import (
@@ -25,9 +26,6 @@ from judge.workspace import (
     write_scoring,
 )
 
-Scale = tuple[float, float]
-# A log does not say what a scorer's scale is. The first of these that holds all its values is taken.
-USUAL_SCALES: tuple[Scale, ...] = ((0, 1), (1, 5), (0, 5), (1, 10), (0, 10), (0, 100))
 LONGEST_COMMENT = 4000
 
 
@@ -71,8 +69,16 @@ def import_logs(
     """The samples are added to the run, so that one log for each model makes a run of several systems."""
     store, logs = Store(workspace.database), [read_log(path) for path in dict.fromkeys(paths)]
     samples = _keyed(logs, run, store.cells(run), system)
-    names = list(dict.fromkeys(name for sample in samples.values() for name in sample.scores))
-    _check_scales(scales, names, samples.values())
+    scores: dict[str, list[LoggedScore]] = defaultdict(list)
+    for sample in samples.values():
+        for name, score in sample.scores.items():
+            scores[name].append(score)
+    runs = [_stored_scales(store, each.name) for each in store.runs()]
+    others = {name for each in runs for name, scale in each.items() if scale != UNIT}
+    scales, notes = scales_of(logs, scores, scales, _stored_scales(store, run), others)
+    before = {name: _earlier(store, run, name) for name in scores if name in scales}
+    for name, (_judge, earlier) in before.items():
+        check_scale(name, scales[name], [each.details["value"] for each in _kept(earlier, samples)], "the run")
     stored = store_answers(workspace, run, (sample.row for sample in samples.values()), rubric, replace=False)
     result = ImportedLog(
         run,
@@ -81,10 +87,10 @@ def import_logs(
         sum(bool(sample.row.error) for sample in samples.values()),
         sorted({key.system for key in samples}),
         *(stored.added, stored.changed, stored.unchanged),
-        notes=[note for log in logs for note in log.notes],
+        notes=[note for log in logs for note in log.notes] + notes,
     )
-    states, judges = store.cells(run), {judge.name: judge for judge in reversed(store.judges(run))}
-    scorings = [_scoring(store, name, samples, states, judges, scales.get(name), result) for name in names]
+    states = store.cells(run)
+    scorings = [_scoring(name, *before[name], samples, states, scales[name], result) for name in before]
     if any(verdicts for _judge, verdicts in scorings):
         info = store.run(run)
         with store.writing() as connection:
@@ -116,42 +122,42 @@ def _keyed(
     return samples
 
 
-def _check_scales(scales: Mapping[str, Scale], names: list[str], samples: Collection[LoggedSample]) -> None:
-    for name, (low, high) in scales.items():
-        if name not in names:
-            raise InputError(f"--scale names `{name}`; the log's scorers are {listed(names)}.")
-        values = [sample.scores[name].value for sample in samples if name in sample.scores]
-        if outside := [value for value in values if value is not None and not low <= value <= high]:
-            raise InputError(f"--scale {name}={low:g}:{high:g}: the log has the value {outside[0]:g}; widen the scale.")
+def _stored_scales(store: Store, run: str) -> dict[str, Scale]:
+    judges = reversed(store.judges(run))
+    return {j.name.removesuffix(" (log)"): tuple(j.config["own_scale"]) for j in judges if "own_scale" in j.config}
+
+
+def _earlier(store: Store, run: str, scorer: str) -> tuple[str, dict[CellKey, Verdict]]:
+    """The scorer's name as a judge, which must not be that of one of ours, and its current verdicts."""
+    states, judges = store.cells(run), {judge.name: judge for judge in reversed(store.judges(run))}
+    is_ours = scorer == CHECKS_JUDGE or (scorer in judges and "own_scale" not in judges[scorer].config)
+    name = f"{scorer} (log)" if is_ours else scorer
+    stored = store.verdicts(run, judges[name]) if name in judges else []
+    return name, {verdict.key: verdict for verdict in stored if is_current(verdict, states[verdict.key])}
+
+
+def _kept(earlier: Mapping[CellKey, Verdict], samples: Mapping[CellKey, LoggedSample]) -> list[Verdict]:
+    return [verdict for key, verdict in earlier.items() if key not in samples and "value" in verdict.details]
 
 
 def _scoring(
-    store: Store,
     scorer: str,
+    name: str,
+    earlier: Mapping[CellKey, Verdict],
     samples: Mapping[CellKey, LoggedSample],
     states: Mapping[CellKey, CellState],
-    judges: Mapping[str, JudgeInfo],
-    scale: Scale | None,
+    scale: Scale,
     result: ImportedLog,
 ) -> tuple[JudgeInfo, list[Verdict]]:
     """A scorer's verdicts that are new, which on a new scale include those of earlier logs. Adds to `result`."""
-    is_ours = scorer == CHECKS_JUDGE or (scorer in judges and "own_scale" not in judges[scorer].config)
-    name = f"{scorer} (log)" if is_ours else scorer
-    known = judges.get(name)
-    stored = store.verdicts(result.run, known) if known else []
-    earlier = {verdict.key: verdict for verdict in stored if is_current(verdict, states[verdict.key])}
     given = {key: sample.scores[scorer] for key, sample in samples.items() if scorer in sample.scores}
-    kept = {key: verdict for key, verdict in earlier.items() if key not in samples and "value" in verdict.details}
     values = [score.value for score in given.values() if score.value is not None]
-    every = [*values, *(verdict.details["value"] for verdict in kept.values())]
-    if not scale or not _holds(scale, every):
-        scale = _guess_scale(name, every, known, result)
-
-    verdicts = [_verdict(verdict, LoggedScore(verdict.details["value"]), scale) for verdict in kept.values()]
+    verdicts = [_verdict(v, LoggedScore(v.details["value"]), scale, v.reason) for v in _kept(earlier, samples)]
     for key, sample in samples.items():
         if key in given or key in earlier or sample.row.error:
             about = Known(key, **states[key]._asdict(), length=len(sample.row.answer or "") or None, **_spent(sample))
-            verdicts.append(_verdict(about, given.get(key, LoggedScore(None)), scale, sample.row.error))
+            reason = sample.row.error or sample.stopped
+            verdicts.append(_verdict(about, given.get(key, LoggedScore(None)), scale, reason))
     by_system = defaultdict(list)
     for key, score in given.items():
         if score.value is not None:
@@ -163,33 +169,15 @@ def _scoring(
     return judge, [verdict for verdict in verdicts if verdict != earlier.get(verdict.key)]
 
 
-def _holds(scale: Scale, values: Sequence[float]) -> bool:
-    return all(scale[0] <= value <= scale[1] for value in values)
-
-
-def _guess_scale(name: str, values: Sequence[float], known: JudgeInfo | None, result: ImportedLog) -> Scale:
-    if known and _holds(earlier := tuple(known.config["own_scale"]), values):
-        return earlier
-    usual = next((scale for scale in USUAL_SCALES if _holds(scale, values)), None)
-    low, high = usual or (min(0, *values), max(0, *values))
-    if (low, high) != (0, 1):
-        result.notes.append(
-            f"The scale of {name} is guessed from {counted(len(values), 'value')} as {low:g} to {high:g}. "
-            f"If that is wrong, import again with --scale {name}=LOW:HIGH."
-        )
-    return low, high
-
-
 def _spent(sample: LoggedSample) -> dict[str, Any]:
     return {name: sample.row.record[name] for name in ("cost_usd", "latency_s") if name in sample.row.record}
 
 
-def _verdict(cell: Known | Verdict, score: LoggedScore, scale: Scale, error: str | None = None) -> Verdict:
+def _verdict(cell: Known | Verdict, score: LoggedScore, scale: Scale, reason: str | None) -> Verdict:
     details = {"comment": score.comment[:LONGEST_COMMENT]} if score.comment else {}
     if score.value is None:
-        reason = error or _("the log has no score for it")
-        return build_verdict(cell, CellDecision(reason=reason, details=details))
+        return build_verdict(cell, CellDecision(reason=reason or _("the log has no score for it"), details=details))
     points = round(100 * (score.value - scale[0]) / (scale[1] - scale[0]), 6)
     return build_verdict(
-        cell, CellDecision("scored", None, {}, 100, points, points, details=details | {"value": score.value})
+        cell, CellDecision("scored", reason, {}, 100, points, points, details=details | {"value": score.value})
     )

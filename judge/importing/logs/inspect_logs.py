@@ -5,11 +5,12 @@ import math
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from judge.errors import InputError, listed
-from judge.importing.logs.samples import EvalLog, LoggedSample, LoggedScore, brief_error, reading
+from judge.errors import InputError, counted, listed
+from judge.importing.logs.samples import UNIT, EvalLog, LoggedSample, LoggedScore, Scale, brief_error, reading
 from judge.text import whole_characters
 from judge.workspace import AnswerRow, natural_order, read_turns
 
@@ -25,6 +26,10 @@ LARGEST_PART = 200 * 1024 * 1024
 _GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 _SCORER_FAILED = ("grader_failed", "scoring_failed")
+# Older releases give such a sample the grade I.
+_NO_GRADE = "Grade not found in model output"
+_UNIT_SCORERS = ("f1", "exact")
+_SCALE_OPTIONS = (("min_score", "max_score"), ("min_value", "max_value"), ("min", "max"))
 
 
 def read_eval_archive(path: Path) -> EvalLog:
@@ -54,28 +59,63 @@ def read_eval_archive(path: Path) -> EvalLog:
 def read_inspect(path: Path, header: dict[str, Any], samples: Iterable[dict[str, Any]]) -> EvalLog:
     with reading(path, "the header"):
         task, model = str(header["eval"]["task"]), str(header["eval"]["model"])
-    log, unread = EvalLog(path, "inspect", [], task), set[str]()
+        stated = dict(_stated_scales(header))
+    log, unread = EvalLog(path, [], task), set[str]()
     for number, sample in enumerate(samples, 1):
         with reading(path, f"sample {number}"):
             kept = whole_characters({key: value for key, value in sample.items() if not key.startswith("events")})
-            log.samples.append(_sample(kept, task, model, unread))
+            log.samples.append(_sample(kept, task, model, _cost(sample, model), unread))
+    names = {name for each in log.samples for name in each.scores}
+    log.scales = {name: scale for name in names if (scale := stated.get(name) or stated.get(name.rpartition("/")[0]))}
     log.samples.sort(key=lambda each: (natural_order(each.row.task_id), each.row.trial))
     if (status := header.get("status", "started")) != "success":
         log.notes.append(f"{path} has the status `{status}`, so it may hold only part of its task.")
+    if stopped := [each.row.task_id for each in log.samples if each.stopped]:
+        log.notes.append(f"{path}: a limit stopped {counted(len(stopped), 'sample')}: {listed(stopped, 5)}.")
     if unread:
         log.notes.append(f"{path}: some values of {listed(sorted(unread))} are no grades or numbers, and are unjudged.")
     return log
 
 
-def _sample(sample: dict[str, Any], task: str, model: str, unread: set[str]) -> LoggedSample:
+def _stated_scales(header: dict[str, Any]) -> Iterator[tuple[str, Scale]]:
+    """A scorer's options may name its ends, and an accuracy is a share."""
+    for score in (header.get("results") or {}).get("scores") or ():
+        scorer = score.get("scorer") or score["name"]
+        if scorer in _UNIT_SCORERS or "accuracy" in (score.get("metrics") or ()):
+            yield (scorer if scorer == score["name"] else f"{scorer}/{score['name']}"), UNIT
+    for scorer in header["eval"].get("scorers") or ():
+        options = (scorer.get("metadata") or {}) | (scorer.get("options") or {})
+        for ends in (options.get("scale"), *([options.get(name) for name in pair] for pair in _SCALE_OPTIONS)):
+            match ends:
+                case [int(low) | float(low), int(high) | float(high)] if low < high:
+                    yield scorer["name"], (low, high)
+
+
+def _cost(sample: dict[str, Any], model: str) -> float | None:
+    """Of the answer alone: `model_usage` also counts the grader, where that is the same model."""
+    solving = takewhile(lambda event: event.get("type") not in ("scorer", "scorers"), sample.get("events") or ())
+    outputs = [event.get("output") or {} for event in solving if event.get("event") == "model"]
+    if not outputs and sum(turn.get("role") == "assistant" for turn in sample.get("messages") or ()) <= 1:
+        outputs = [sample.get("output") or {}]
+    calls = [output["usage"] for output in outputs if output.get("usage")]
+    if calls and all(call.get("total_cost") is not None for call in calls):
+        return float(sum(call["total_cost"] for call in calls))
+    whole = (sample.get("model_usage") or {}).get(model) or {}
+    is_shared = calls and sum(call.get("total_tokens", 0) for call in calls) < whole.get("total_tokens", 0)
+    return None if is_shared else whole.get("total_cost")
+
+
+def _sample(sample: dict[str, Any], task: str, model: str, cost: float | None, unread: set[str]) -> LoggedSample:
     attachments = sample.get("attachments") or {}
     given = _resolved(sample["input"], attachments)
     asked = [{"role": "user", "content": given}] if isinstance(given, str) else given
     output = _resolved(sample.get("output") or {}, attachments)
     replies = read_turns([choice["message"] for choice in output.get("choices") or ()][:1])
     target = sample.get("target") or []
-    usage = (sample.get("model_usage") or {}).get(model) or {}
-    spent = {"cost_usd": usage.get("total_cost"), "latency_s": output.get("time")}
+    # `choice()` wants every target, and other scorers any one of them.
+    is_choice = any(name.rpartition("/")[2].rstrip("0123456789") == "choice" for name in sample.get("scores") or ())
+    joint = "\nAnd: " if is_choice or (sample.get("choices") and not sample.get("scores")) else "\nOr: "
+    spent = {"cost_usd": cost, "latency_s": output.get("time")}
     error = None
     if sample.get("error"):
         error = f"the sample failed in Inspect: {brief_error(sample['error'].get('message'))}"
@@ -88,23 +128,27 @@ def _sample(sample: dict[str, Any], task: str, model: str, unread: set[str]) -> 
         module=task,
         messages=_resolved(sample.get("messages"), attachments) or asked,
         answer=output.get("completion") or (replies[0].content if replies else None),
-        reference="\nOr: ".join(each.strip() for each in ([target] if isinstance(target, str) else target)) or None,
+        reference=joint.join(each.strip() for each in ([target] if isinstance(target, str) else target)) or None,
         record={name: value for name, value in spent.items() if value is not None},
         error=error,
     )
-    return LoggedSample(row, {} if error else dict(_scores(sample.get("scores") or {}, unread)))
+    limit = sample.get("limit")
+    stopped = f"Inspect stopped the sample at its {limit['type']} limit" if limit else None
+    return LoggedSample(row, {} if error else dict(_scores(sample.get("scores") or {}, unread)), stopped)
 
 
 def _scores(scores: dict[str, Any], unread: set[str]) -> Iterator[tuple[str, LoggedScore]]:
     for scorer, score in scores.items():
         given, reason = score.get("value"), score.get("reason")
         comment = str(score.get("explanation") or reason or "")
+        has_failed = reason in _SCORER_FAILED or comment.startswith(_NO_GRADE)
         parts = (
             {f"{scorer}/{key}": value for key, value in given.items()} if isinstance(given, dict) else {scorer: given}
         )
         for name, value in parts.items():
             try:
-                yield name, LoggedScore(None if reason in _SCORER_FAILED else _number(value), comment)
+                is_grade = isinstance(value, bool) or value in _GRADES or str(value).lower() in _WORDS
+                yield name, LoggedScore(None if has_failed else _number(value), comment, is_grade)
             except (TypeError, ValueError):  # Inspect counts such a value as 0, with a warning.
                 unread.add(name)
                 yield name, LoggedScore(None, str(value)[:200])

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,15 +11,39 @@ from statistics import fmean
 from typing import Any
 
 from judge.errors import InputError, counted
-from judge.importing.logs.samples import EvalLog, LoggedSample, LoggedScore, brief_error, reading
+from judge.importing.logs.samples import UNIT, EvalLog, LoggedSample, LoggedScore, brief_error, reading
 from judge.text import cell_text
 from judge.workspace import AnswerRow, digest, read_turns
 
 OVERALL = "promptfoo"
+PASS = "/pass"  # After a judge's name: promptfoo's flag, which a threshold may set against the score.
 LONGEST_LABEL = 80
 _ERROR = 2  # A `failureReason`. `error` is filled for a failed assertion too.
 _WITH_REFERENCE = ("equals", "similar", "factuality", "model-graded-factuality")
 _WITH_CONDITION = ("llm-rubric", "model-graded-closedqa", "g-eval")
+_MODEL_GRADED = (
+    *_WITH_CONDITION,
+    "model-graded",
+    "factuality",
+    "similar",
+    "answer-relevance",
+    "context-",
+    "classifier",
+)
+# How promptfoo's own messages begin when a grader's call fails, or its reply cannot be read.
+_GRADER_ERRORS = (
+    "API error",
+    "API call error",
+    "Rate limit exceeded",
+    "Error calling",
+    "Error parsing output",
+    "Could not extract JSON",
+    "Could not perform remote grading",
+    "Model grader produced a malformed response",
+    "Factuality checker output did not match",
+    "llm-rubric produced malformed response",
+)
+_VARIABLE = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 
 Result = dict[str, Any]
 
@@ -29,15 +54,23 @@ def read_promptfoo(path: Path, summary: dict[str, Any]) -> EvalLog:
     with reading(path, "results"):
         results = sorted(summary["results"], key=lambda each: (each.get("testIdx", 0), each.get("promptIdx", 0)))
         keys = list(zip(_task_ids(results), _systems(results), strict=True))
-        graded = [each for result in results for each in _assertions(result) if _is_model_graded(each)]
-        counts_tokens = any(map(_used_tokens, graded))
-    log, trials = EvalLog(path, "promptfoo", []), Counter[tuple[str, str]]()
+        parts = [each for result in results for each in _assertions(result)]
+        traced = {_grader(each) for each in parts if _has_trace(each)}
+    log, trials = EvalLog(path, []), Counter[tuple[str, str]]()
     for key, result in zip(keys, results, strict=True):
         trials[key] += 1  # `--repeat` lists a test again, under a new index.
         with reading(path, f"test {result.get('testIdx', key[0])}"):
             row = _row(result, *key, trials[key])
-            log.samples.append(LoggedSample(row, {} if row.error else _scores(result, counts_tokens)))
-    if failed := sum(_grader_failed(each, counts_tokens) for each in graded):
+            log.samples.append(LoggedSample(row, {} if row.error else _scores(result, traced)))
+    scores = [sample.scores for sample in log.samples]
+    log.scales = {name: UNIT for own in scores for name in own}
+    log.extras = log.scales.keys() - {OVERALL}
+    for name in log.extras:  # A flag that only repeats its score is no further judge.
+        flagged = [own for own in scores if name + PASS in own]
+        if all(own[name].value == own[name + PASS].value for own in flagged):
+            for own in flagged:
+                del own[name + PASS]
+    if failed := sum(_grader_failed(each, traced) for each in parts):
         log.notes.append(f"{path}: the grader itself failed {counted(failed, 'time')}; that is unjudged, and not 0.")
     return log
 
@@ -68,7 +101,12 @@ def _provider(result: Result) -> str:
 
 
 def _label(prompt: dict[str, Any]) -> str:
-    label = " ".join(str(prompt.get("label") or prompt.get("display") or "prompt").split())
+    """A chat prompt's label is the JSON of its messages, after its file's name if it has one."""
+    label = str(prompt.get("label") or prompt.get("display") or "prompt")
+    file, bracket, rest = label.partition("[")
+    if turns := _asked(bracket + rest).get("messages"):
+        label = file + " / ".join(turn.content for turn in turns)
+    label = " ".join(label.split())
     return label if len(label) <= LONGEST_LABEL else f"{label[:40]}… {digest(label)[:6]}"
 
 
@@ -77,7 +115,7 @@ def _row(result: Result, task_id: str, system: str, trial: int) -> AnswerRow:
     output, error = response.get("output"), response.get("error")
     if output is None and not error:
         error = result.get("error") or "it gave no output"
-    wanted = (result.get("testCase") or {}).get("assert") or [each["assertion"] for each in _assertions(result)]
+    wanted = _rendered(result)
     conditions = list(_values(wanted, _WITH_CONDITION))
     record: dict[str, Any] = {"product": _provider(result).rpartition(":")[2]}
     if not response.get("cached") and not error:
@@ -105,6 +143,20 @@ def _asked(raw: Any) -> dict[str, Any]:
     return {"prompt": cell_text(raw)}
 
 
+def _rendered(result: Result) -> list[dict[str, Any]]:
+    """The test's assertions with their templates filled in, as promptfoo noted it or else from plain variables."""
+    case, parts = result.get("testCase") or {}, list(_assertions(result))
+    variables = case.get("vars") or result.get("vars") or {}
+    noted = {str(p["assertion"].get("value")): (p.get("metadata") or {}).get("renderedAssertionValue") for p in parts}
+
+    def filled(template: str) -> str:
+        plain = _VARIABLE.sub(lambda name: cell_text(variables.get(name[1], name[0])), template)
+        return noted.get(template) or plain if "{{" in template else template
+
+    given = case.get("assert") or [each["assertion"] for each in parts]
+    return [each | {"value": filled(each["value"])} if isinstance(each.get("value"), str) else each for each in given]
+
+
 def _values(assertions: list[dict[str, Any]], kinds: tuple[str, ...]) -> Iterator[str]:
     """Those that stand in the log as plain text, and not as a template or a file's name."""
     for each in assertions:
@@ -125,27 +177,31 @@ def _assertions(result: Result) -> Iterator[Result]:
                 next(parts, None)
 
 
-def _scores(result: Result, counts_tokens: bool) -> dict[str, LoggedScore]:
-    """The test's own score, then one for each type of assertion and each named metric."""
+def _scores(result: Result, traced: set[str]) -> dict[str, LoggedScore]:
+    """The test's own flag and score, then those of each type of assertion and each named metric."""
     assertions, grading = list(_assertions(result)), result.get("gradingResult")
+    both = (OVERALL + PASS, OVERALL)
     if not grading or result.get("failureReason") == _ERROR:
-        return {OVERALL: LoggedScore(None, brief_error(result.get("error") or ""))}
+        return dict.fromkeys(both, LoggedScore(None, brief_error(result.get("error") or "")))
     if not assertions and not grading.get("componentResults") and not (result.get("testCase") or {}).get("assert"):
-        return {OVERALL: LoggedScore(None, "the test has no assertions")}  # promptfoo gives it 1.
+        return dict.fromkeys(both, LoggedScore(None, "the test has no assertions"))  # promptfoo gives it 1.
     groups = defaultdict(list)
     for each in assertions:
         for name in dict.fromkeys(filter(None, [each["assertion"].get("type"), each["assertion"].get("metric")])):
             groups[str(name)].append(each)
 
     def score(parts: list[Result], value: object, comment: object) -> LoggedScore:
-        if failed := next((each for each in parts if _grader_failed(each, counts_tokens)), None):
+        if failed := next((each for each in parts if _grader_failed(each, traced)), None):
             return LoggedScore(None, brief_error(failed.get("reason")))
-        is_number = isinstance(value, int | float) and math.isfinite(value)
-        return LoggedScore(float(value) if is_number else None, str(comment or ""))  # type: ignore[arg-type]
+        number = float(value) if isinstance(value, int | float) and math.isfinite(value) else None
+        return LoggedScore(number, str(comment or ""), isinstance(value, bool))
 
-    scores = {OVERALL: score(assertions, result["score"], grading.get("reason"))}
+    own = (result.get("success", grading.get("pass")), result["score"])
+    scores = {name: score(assertions, value, grading.get("reason")) for name, value in zip(both, own, strict=True)}
     for name, parts in groups.items():
-        scores.setdefault(name, score(parts, _mean(parts), "\n".join(str(each.get("reason", "")) for each in parts)))
+        reasons = "\n".join(str(each.get("reason", "")) for each in parts)
+        scores.setdefault(name, score(parts, _mean(parts), reasons))
+        scores.setdefault(name + PASS, score(parts, all(each.get("pass") for each in parts), reasons))
     for name, value in (result.get("namedScores") or {}).items():
         scores.setdefault(name, score(assertions, value, ""))
     return scores
@@ -158,17 +214,25 @@ def _mean(parts: list[Result]) -> float | None:
     return fmean([each["score"] for each in parts], weights if any(weights) else None)
 
 
-def _is_model_graded(part: Result) -> bool:
-    return part["assertion"].get("type") in _WITH_CONDITION or bool((part.get("metadata") or {}).get("graderError"))
+def _grader(part: Result) -> str:
+    return str([part["assertion"].get(key) for key in ("type", "provider", "metric")])
 
 
-def _used_tokens(part: Result) -> bool:
-    tokens = part.get("tokensUsed") or {}
-    return bool(tokens.get("total") or tokens.get("cached"))
+def _has_trace(part: Result) -> bool:
+    """The grader has replied: it used tokens, or promptfoo kept the prompt that it answered."""
+    tokens, metadata = part.get("tokensUsed") or {}, part.get("metadata") or {}
+    return bool(tokens.get("total") or tokens.get("cached") or metadata.get("renderedGradingPrompt"))
 
 
-def _grader_failed(part: Result, counts_tokens: bool) -> bool:
-    """Older releases do not mark it. There it shows as a 0 from a grader that used no tokens, while others did."""
+def _grader_failed(part: Result, traced: set[str]) -> bool:
+    """Only some assertions mark it. In others it shows as promptfoo's own message, or as a 0 with no trace of a reply
+    from a grader whose other replies left one.
+    """
     if (part.get("metadata") or {}).get("graderError"):
         return True
-    return counts_tokens and _is_model_graded(part) and not part.get("score") and not _used_tokens(part)
+    if not str(part["assertion"].get("type")).removeprefix("not-").startswith(_MODEL_GRADED):
+        return False
+    reason = str(part.get("reason"))
+    if reason == "No output" or reason.startswith(_GRADER_ERRORS):
+        return not (part.get("metadata") or {}).get("renderedGradingPrompt")
+    return not part.get("score") and not _has_trace(part) and _grader(part) in traced

@@ -10,29 +10,42 @@ from judge.errors import InputError
 from judge.workspace import AnswerRow
 
 LONGEST_ERROR = 300
+Scale = tuple[float, float]
+UNIT: Scale = (0, 1)
 
 
 class LoggedScore(NamedTuple):
-    """`value` is on the scorer's own scale. Where it is None, `comment` says why."""
+    """`value` is on the scorer's own scale. Where it is None, `comment` says why.
+
+    A grade, such as a pass or Inspect's C, is from 0 to 1 whatever scale the log's numbers have.
+    """
 
     value: float | None
     comment: str = ""
+    is_grade: bool = False
 
 
 class LoggedSample(NamedTuple):
+    """`stopped` names the limit that cut the sample short."""
+
     row: AnswerRow
     scores: dict[str, LoggedScore]
+    stopped: str | None = None
 
 
 @dataclass
 class EvalLog:
-    """`task` is the name within which the samples' IDs are unique, where they are not unique everywhere."""
+    """`task` is the name within which the samples' IDs are unique, where they are not unique everywhere.
+
+    `scales` has those that the log states, by scorer. `extras` are scorers that may be mere counts, such as a length.
+    """
 
     path: Path
-    tool: str
     samples: list[LoggedSample]
     task: str | None = None
     notes: list[str] = field(default_factory=list)
+    scales: dict[str, Scale] = field(default_factory=dict)
+    extras: set[str] = field(default_factory=set)
 
 
 def brief_error(message: object) -> str:

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from judge.readers.table_files import read_table
-from judge.workspace import Workspace, open_source
+from judge.workspace import Store, Workspace, open_source
 from tests.support.cells import write_files
 from tests.support.fake_llm import FakeLlm
 
@@ -51,11 +51,12 @@ def test_published_promptfoo_results_give_their_own_counts_and_means(cli, here, 
         assert (done["samples"], done["tasks"], done["errored"]) == (expected["samples"], expected["tests"], 0)
         assert judges["promptfoo"]["by_system"] == {s: pytest.approx(v) for s, v in expected["by_system"].items()}
         assert {key: judges["llm-rubric"][key] for key in ("n", "mean")} == expected["llm_rubric"]
-        assert stored_mean(cli, name) == pytest.approx(100 * expected["mean_score"])
+        assert stored_mean(cli, name) == expected["passed"]
+        assert stored_mean(cli, name, "--judge", "promptfoo") == pytest.approx(100 * expected["mean_score"])
 
 
 def test_each_scorer_is_a_judge_with_the_mean_that_inspect_reports(cli, here):
-    done = cli.json("import", "log", LARGE, "--run", "r")
+    done = cli.json("import", "log", LARGE, "--run", "r", "--scale", "1:5")
     header = json.loads(LARGE.read_text())["results"]["scores"]
     assert list(means(done).values()) == pytest.approx([next(iter(s["metrics"].values()))["value"] for s in header])
     assert [(judge["name"], judge["unjudged"]) for judge in done["judges"]][1:4] == [
@@ -64,13 +65,13 @@ def test_each_scorer_is_a_judge_with_the_mean_that_inspect_reports(cli, here):
         ("style/brief", 1),
     ]
     assert stored_mean(cli, "r") == pytest.approx(100 / 3)
-    assert stored_mean(cli, "r", "--judge", "stars") == 87.5 and "guessed" in done["notes"][0]
+    assert stored_mean(cli, "r", "--judge", "stars") == 87.5
     chat = cells_of(here, "r")["openai-api/local/large", "chat", 1]
     assert (chat.task.prompt, [turn.content for turn in chat.output.turns]) == ("Who am I?", ["I am Ann.", "Hello."])
 
 
 def test_a_further_log_adds_its_system_and_a_new_scale_holds_for_both(cli, here):
-    cli("import", "log", LARGE, "--run", "r")
+    cli("import", "log", LARGE, "--run", "r", "--scale", "stars=1:5")
     done = cli.json("import", "log", SMALL, "--run", "r", "--scale", "stars=0:10")
     assert {key[1:] for key in cells_of(here, "r")} == {(t, n) for t in ("au", "boom", "chat", "fr") for n in (1, 2)}
     assert (done["added"], means(done)["partial"]) == (8, 0.5)
@@ -81,7 +82,7 @@ def test_a_further_log_adds_its_system_and_a_new_scale_holds_for_both(cli, here)
 
 def test_another_task_with_the_same_ids_replaces_nothing(cli, here):
     write_files(here, {"other.json": LARGE.read_text().replace('"task":"capitals"', '"task":"rivers"')})
-    cli("import", "log", LARGE, "--run", "r")
+    cli("import", "log", LARGE, "--run", "r", "--scale", "stars=1:5")
     assert cli.json("import", "log", "other.json", "--run", "r")["added"] == 4
     assert cli.json("import", "log", LARGE, "other.json", "--run", "r")["unchanged"] == 8
 
@@ -89,7 +90,7 @@ def test_another_task_with_the_same_ids_replaces_nothing(cli, here):
 @pytest.mark.parametrize(("version", "trials"), [(2, 1), (3, 2)])
 def test_a_failed_call_a_failed_grader_and_no_assertions_are_all_unjudged(cli, here, version, trials):
     done = cli.json("import", "log", MADE / f"promptfoo-v{version}.json", "--run", "r")
-    overall = done["judges"][0]
+    overall = done["judges"][1]
     assert (done["tasks"], len(done["systems"]), done["errored"]) == (4, 4, 4 * trials)
     assert (overall["n"], overall["unjudged"]) == (6 * trials, 10 * trials)
     assert overall["mean"] == pytest.approx((4 * 0.95 + 2 * 0.975) / 6)
@@ -124,10 +125,86 @@ def test_a_log_can_be_sampled_scored_by_experts_and_judged_again(cli, here):
         ("[]", (), "judge import answers"),
         (LARGE.read_text(), ("--scale", "stars=0:1"), "has the value 4"),
         (LARGE.read_text(), (LARGE,), "--system"),
+        (LARGE.read_text(), (), "--scale stars=LOW:HIGH"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_log_is_refused_and_nothing_is_stored(cli, here, content, flags, told):
     write_files(here, {"log": content})
     assert told in cli.json("import", "log", "log", "--run", "r", *flags, code=2)["error"]
     assert not (here / "calibration").exists()
+
+
+def inspect_log(here, name, *samples, scorer="mark", **header):
+    rows = [
+        {"id": n, "epoch": 1, "input": f"Q{n}", "output": {"completion": "A"}}
+        | (sample if isinstance(sample, dict) else {"scores": {scorer: {"value": sample}}})
+        for n, sample in enumerate(samples)
+    ]
+    log = {"status": "success", "eval": {"task": "t", "model": name, **header}, "samples": rows}
+    write_files(here, {f"{name}.json": json.dumps(log)})
+    return f"{name}.json"
+
+
+def test_no_scale_is_guessed_and_a_given_one_ranks_logs_as_their_means_do(cli, here):
+    for name, marks in {"good": (6, 7, 8), "fair": (4, 5, 5), "bad": (1, 1, 1)}.items():
+        log = inspect_log(here, name, *marks)
+        assert "--scale mark=LOW:HIGH" in cli.json("import", "log", log, "--run", name, code=2)["error"]
+        cli("import", "log", log, "--run", name, "--scale", "1:10")
+    assert [round(stored_mean(cli, name)) for name in ("good", "fair", "bad")] == [67, 41, 0]
+    cli("import", "log", inspect_log(here, "low", 0, 1), "--run", "low", code=2)
+
+
+def test_a_scale_that_the_log_states_or_implies_needs_no_flag(cli, here):
+    stated = [{"name": "mark", "options": {"min_score": 1, "max_score": 10}}]
+    logs = {
+        inspect_log(here, "stated", 1, 1, scorers=stated): [1, 10],
+        inspect_log(here, "shares", 0.2, 1, scorer="overlap"): [0, 1],
+        inspect_log(here, "grades", "C", True, scorer="match"): [0, 1],
+    }
+    for log, scale in logs.items():
+        assert cli.json("import", "log", log, "--run", log)["judges"][0]["scale"] == scale
+
+
+def test_inspect_samples_keep_all_choices_their_own_cost_and_their_limit(cli, here):
+    def call(cost):
+        return {"event": "model", "output": {"usage": {"total_tokens": 10, "total_cost": cost}}}
+
+    events = [call(0.25), call(0.25), {"event": "span_begin", "type": "scorers"}, call(2)]
+    no_grade = {"value": "I", "explanation": "Grade not found in model output: Hm."}
+    log = inspect_log(
+        here,
+        "m",
+        {"scores": {"choice": {"value": "C"}}, "target": ["A", "C"], "events": events}
+        | {"model_usage": {"m": {"total_tokens": 30, "total_cost": 2.5}}},
+        {"scores": {"choice": no_grade}},
+        {"scores": {"choice": {"value": "I"}}, "limit": {"type": "token", "limit": 50}},
+    )
+    done = cli.json("import", "log", log, "--run", "r")
+    assert means(done) == {"choice": 0.5} and "a limit stopped 1 sample" in done["notes"][0]
+    store = Store(Workspace(here).database)
+    first, second, third = store.verdicts("r", store.pick_judge("r"))
+    assert (first.cost_usd, second.status) == (0.5, "unjudged") and "token limit" in third.reason
+    assert cells_of(here, "r")["m", "0", 1].gold.reference == "A\nAnd: C"
+
+
+def test_promptfoo_tells_a_graders_outage_from_its_zeros_and_fills_templates(cli, here, shared):
+    def load(name):
+        return means(cli.json("import", "log", shared / f"data/logs/promptfoo/{name}.json", "--run", name))
+
+    assert load("graders-with-and-without-tokens")["right"] == 0.25
+    assert set(load("grader-down").values()) == {None}
+    load("templated-assertions")
+    (cell,) = cells_of(here, "templated-assertions").values()
+    assert (cell.gold.reference, list(cell.gold.all_conditions.values())) == ("Paris", ["Says Paris"])
+
+
+def test_promptfoos_own_flag_is_the_default_verdict(cli, here):
+    log = json.loads((MADE / "promptfoo-v3.json").read_text())
+    for result in log["results"]["results"]:
+        result["success"] = result["score"] > 0.96  # As under a threshold.
+    write_files(here, {"results.json": json.dumps(log)})
+    done = cli.json("import", "log", "results.json", "--run", "r")
+    assert stored_mean(cli, "r") == pytest.approx(100 / 3)
+    assert "length" not in means(done) and "--scale length=LOW:HIGH" in done["notes"][-1]
+    assert any(system.endswith("| chat.json: Be brief. / {{q}}") for system in done["systems"])
