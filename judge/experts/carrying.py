@@ -13,13 +13,13 @@ from judge.workspace import (
     Store,
     Workspace,
     digest,
-    edited_cards,
     edits_between,
     insert,
     mark_carried,
     matches,
     now,
     open_stored_cell,
+    read_cards,
     write_cards,
 )
 
@@ -65,7 +65,7 @@ def waiting_cards(
     for each, before, after in edited:
         if not each.carried_to:
             waiting[each.task_id, before, after].append(each)
-    cards = edited_cards(store, {key[1:] for key in waiting}, unstored) if waiting else {}
+    cards = read_cards(store, {sha256 for key in waiting for sha256 in key[1:]}) | unstored if waiting else {}
     return [
         EditedCard(
             run=run,

@@ -17,7 +17,7 @@ from judge.llm.models import Model
 from judge.llm.requests import Reply, encode
 from judge.llm.responses import Response
 
-_VERSION = 1
+_VERSION = 2
 _WAIT_SECONDS = 60
 _REPLY = ("text", "finish_reason", "input_tokens", "output_tokens", "cost_usd", "latency")
 
@@ -65,16 +65,16 @@ class Archive:
             place = self.path if create or self.path.exists() else ":memory:"
             self._db = sqlite3.connect(place, timeout=_WAIT_SECONDS, check_same_thread=False)
             try:
-                self._prepare()
+                self._prepare(create)
             except BaseException:
                 self._db.close()
                 raise
 
-    def _prepare(self) -> None:
+    def _prepare(self, create: bool) -> None:
         version = self._db.execute("PRAGMA user_version").fetchone()[0]
         if version > _VERSION:
             raise InputError(f"{self.path}: written by a newer release of judge. Upgrade judge.")
-        if version < _VERSION:
+        if version < _VERSION and (create or not version):  # Looking a call up needs no right to write.
             schema = Path(__file__).with_name("calls.sql").read_text(encoding="utf-8")
             self._db.executescript(f"BEGIN IMMEDIATE; {schema} PRAGMA user_version = {_VERSION}; COMMIT;")
         try:
@@ -181,11 +181,6 @@ class Archive:
             self._db.execute("DELETE FROM rounds WHERE key = ?", [key])
             rows = [(key, call, each.status, each.body) for call, each in replies.items()]
             self._db.executemany("INSERT INTO rounds VALUES (?, ?, ?, ?)", rows)
-
-    def prepare_rounds(self) -> None:
-        """The table is made on demand, so that the file keeps its version and earlier releases still open it."""
-        with self._explained():
-            self._db.executescript(Path(__file__).with_name("rounds.sql").read_text(encoding="utf-8"))
 
     def close(self) -> None:
         with closing(self._db):

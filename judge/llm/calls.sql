@@ -1,4 +1,4 @@
--- Version 1 of calibration/calls.sqlite. The version is kept in PRAGMA user_version.
+-- calibration/calls.sqlite. This runs again whenever PRAGMA user_version is behind, and adds what the file lacks.
 
 -- Texts that many calls share: system messages and response formats.
 CREATE TABLE IF NOT EXISTS texts (
@@ -40,4 +40,13 @@ CREATE TABLE IF NOT EXISTS batched (
     key TEXT PRIMARY KEY,
     file_id TEXT NOT NULL,
     batch_id TEXT
+);
+
+-- Replies that came by file to calls which are still open: those that need a second ask, or a reading in parts.
+CREATE TABLE IF NOT EXISTS rounds (
+    key TEXT NOT NULL,
+    id TEXT NOT NULL,  -- the attempt's `custom_id`
+    status INTEGER NOT NULL,
+    body TEXT NOT NULL,
+    PRIMARY KEY (key, id)
 );

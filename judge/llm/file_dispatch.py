@@ -78,7 +78,6 @@ class FileDispatcher(LiveDispatcher):
         super().__init__(models, replace(session, budget=None))
         self._files, self._budget = files, session.budget
         self._open: dict[str, Reply] = {}
-        self._archive.prepare_rounds()
 
     async def _call(self, key: str, request: Request) -> Reply:
         if key in self._open:

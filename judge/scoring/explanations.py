@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from judge.errors import listed
 from judge.messages import _, joined, ngettext
 from judge.scoring.rules import CONDITIONS
-from judge.workspace import Deduction, Finding, Verdict
+from judge.workspace import Finding, Verdict
 
 
 def score_note(verdict: Verdict, most: int | None = None) -> str:
@@ -26,9 +26,6 @@ def main_fault(verdict: Verdict) -> str:
         capped = _("{rules} (raw score {raw:.1f})", rules=listed(verdict.rules), raw=verdict.raw_score or 0.0)
         return joined(": ", filter(None, [capped, verdict.said]))
     faults = sorted(verdict.deductions, key=lambda each: -sum(each.points.values()))
-    if not faults and not verdict.proposal:  # Verdicts of earlier releases have only their findings.
-        failures = ((n, each) for n, each in enumerate(verdict.findings) if each.status == "fail")
-        faults = [Deduction(check=f.check, subject=f.subject, detail=f.said, finding=n) for n, f in failures]
     if not faults:
         return verdict.said
     first = faults[0]

@@ -149,9 +149,7 @@ def note_opened(records: Records, blind: BlindCell, kind: EventKind) -> None:
 
 
 def has_compared(records: Records, blind: BlindCell) -> bool:
-    """Before openings were recorded, the comparison stood on the page of every cell that had been scored."""
-    unrecorded = any(score.source == BLIND and score.opened_findings is None for score in blind.history)
-    return unrecorded or any(score.saw_judge for score in blind.history) or has_opened(records, blind, "comparison")
+    return any(score.saw_judge for score in blind.history) or has_opened(records, blind, "comparison")
 
 
 def submit_blind(records: Records, viewer: Viewer, blind: BlindCell, marks: Marks) -> ExpertScore:

@@ -127,8 +127,8 @@ from .storage.calibrations import (
 from .storage.cards import (
     Carry as Carry,
     blamed_cards as blamed_cards,
-    edited_cards as edited_cards,
     mark_carried as mark_carried,
+    read_cards as read_cards,
     write_cards as write_cards,
 )
 from .storage.cell_records import (

@@ -81,12 +81,9 @@ def test_a_carry_may_come_before_the_run_is_scored_again_and_never_revives_a_sco
     assert after_edit(bench, min_sources=0) == [("judge", 0), STANDS[1]]
 
 
-def test_a_card_that_is_known_by_its_hash_alone_is_recovered_from_a_slight_edit(cli, bench):
+def test_a_card_that_is_known_by_its_hash_alone_waits_for_a_lead_after_an_edit(cli, bench):
     with bench.store.writing() as connection:
         connection.execute("DELETE FROM cards")
-    assert after_edit(bench, gold_revision=2, conditions=["Names the capital", "Is polite."]) == STANDS
-    judge.score("a", workspace=write_files(bench.root, {"gold/R2.json": CARD | {"conditions": ["Is brief."]}}))
-    assert standing(bench) == [STANDS[0], WAITS[1]]
     assert after_edit(bench, conditions=["Names the river."]) == WAITS
     assert cli.json("carry", "a", "--workspace", bench.root)["cards"][0]["changes"] is None
     assert standing(bench) == STANDS

@@ -100,3 +100,12 @@ def test_requests_are_drawn_lazily_and_an_interrupt_keeps_the_replies(tmp_path):
             Client(ModelOptions([MODEL], llm.url, concurrency=2), tmp_path, Settings()).complete(endless(), take)
         _, usage = ask(tmp_path, llm.url, answered)
     assert len(drawn) < 100 and (usage.calls, usage.cached) == (0, 10)
+
+
+def test_a_file_of_version_1_keeps_its_replies_and_gains_the_table_of_rounds(tmp_path):
+    with FakeLlm() as llm:
+        ask(tmp_path, llm.url, [question()])
+        with closing(sqlite3.connect(tmp_path / "calibration" / "calls.sqlite")) as file:
+            file.executescript("DROP TABLE rounds; PRAGMA user_version = 1")
+            ask(tmp_path, llm.url, [question()])
+            assert file.execute("SELECT count(*), (SELECT count(*) FROM rounds) FROM calls").fetchall() == [(1, 0)]

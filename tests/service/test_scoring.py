@@ -201,7 +201,7 @@ def test_a_task_that_passes_or_fails_takes_no_score_between(client, root, store)
 
 
 def test_a_blind_expert_gets_an_agents_assertions_without_the_models_answers():
-    proved = Finding(check="actions", subject="refund()", status="pass", detail="called")
+    proved = Finding(check="actions", subject="refund()", status="pass", detail="called", proved=True)
     opinion = Finding(check="nl_assertions", subject="The agent is polite.", status="fail", detail="It was rude.")
     blind = Blindfold(Masker()).over(Material(findings=[proved, opinion]))
     assert (blind.findings, blind.gold) == ([proved], [("conditions", ["The agent is polite."])])

@@ -25,9 +25,6 @@ class Charge(NamedTuple):
 def charges_of(verdict: Verdict, rubric: Rubric | None) -> list[Charge]:
     """The dearest fault first; then what the judge took off besides, and last the zero or cap."""
     faults = sorted(verdict.deductions, key=lambda each: -sum(each.points.values()))
-    if not faults and not verdict.proposal:  # Verdicts of earlier releases have only their findings.
-        failures = ((n, each) for n, each in enumerate(verdict.findings) if each.status == "fail")
-        faults = [Deduction(check=f.check, subject=f.subject, detail=f.said, finding=n) for n, f in failures]
     charges = [_charge(verdict, fault) for fault in faults]
     for name, component in rubric.components.items() if rubric and verdict.proposal else ():
         if (given := verdict.components.get(name)) is not None and verdict.proposal:

@@ -104,7 +104,9 @@ def _show(job: Job, source: SourceCell, cell: Cell, inspection: Inspection) -> l
     for place, finding in enumerate(inspection.findings):
         if finding.check == UNSEEN and finding.subject in names:
             detail = _("the model was shown all of it as images")
-            inspection.findings[place] = Finding(check=UNSEEN, subject=finding.subject, status="pass", detail=detail)
+            inspection.findings[place] = Finding(
+                check=UNSEEN, subject=finding.subject, status="pass", detail=detail, proved=True
+            )
     if all(path in whole for path in cell.required or cell.files if cell.unseen(path)):
         inspection.unseen = None
     return images

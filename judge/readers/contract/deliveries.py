@@ -26,7 +26,8 @@ class Contract(BaseModel):
     excused: list[str] = []  # rules that wait for a word on whether the answer is a justified refusal
 
     def add(self, kind: str, status: Literal["pass", "fail", "unknown"], detail: str, rule: str | None = None) -> None:
-        self.findings.append(Finding(check="required_files", subject=kind, status=status, detail=detail))
+        proved = status != "unknown"
+        self.findings.append(Finding(check="required_files", subject=kind, status=status, detail=detail, proved=proved))
         if rule and rule not in self.rules:
             self.rules.append(rule)
 

@@ -7,7 +7,7 @@ from judge.scoring import CellDecision, Known, build_verdict, proved_zero
 from judge.suites.agents.replay import Replay
 from judge.suites.agents.rewards import Reward, RewardComponent
 from judge.suites.agents.trajectories import NORMAL_ENDINGS, OUTSIDE_FAILURE, Basis, Trajectory, is_success
-from judge.workspace import CellKey, Finding, Flag, Verdict, digest
+from judge.workspace import CellKey, Deduction, Finding, Flag, Verdict, digest
 
 MODULE = "agent"
 CHECKS: dict[Basis, str] = {
@@ -41,7 +41,10 @@ def verdict_of(run: str, system: str, trajectory: Trajectory, reward: Reward, re
         },
     )
     findings = [finding for part in reward.parts for finding in _findings(part)] + _refusals(replay)
-    return build_verdict(known, replace(_decision(trajectory, reward), reason=reward.reason or None, findings=findings))
+    failed = [(place, each) for place, each in enumerate(findings) if each.status == "fail"]
+    faults = [Deduction(check=each.check, subject=each.subject, detail=each.said, finding=n) for n, each in failed]
+    decision = _decision(trajectory, reward)
+    return build_verdict(known, replace(decision, reason=reward.reason or None, findings=findings, deductions=faults))
 
 
 def _decision(trajectory: Trajectory, reward: Reward) -> CellDecision:
@@ -64,6 +67,7 @@ def _findings(part: RewardComponent) -> list[Finding]:
             check=CHECKS[part.basis],
             subject=check.subject,
             status="unknown" if check.met is None else "pass" if check.met else "fail",
+            proved=check.met is not None and part.basis != "NL_ASSERTION",
             detail=check.detail if part.counts else _("{detail} (not in the reward basis)", detail=check.detail),
         )
         for check in part.checks

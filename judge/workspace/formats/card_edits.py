@@ -1,11 +1,7 @@
 """What an edit changed in a gold card, and whether an expert could have scored otherwise for it."""
 
 import json
-from collections.abc import Iterator, Sequence
-from copy import deepcopy
-from functools import reduce
-from itertools import islice, product
-from operator import getitem
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from judge.workspace.formats.loading import digest
@@ -19,7 +15,6 @@ EXACT_KEYS = ("regex", "json_schema")
 # Elsewhere a short text is a name, a code or a sheet, whose every character may count.
 FEWEST_WORDS_OF_PROSE = 4
 CLOSING = ".!?;:,… "
-MOST_GUESSES = 3000
 
 
 class CardEdit(NamedTuple):
@@ -53,26 +48,8 @@ def edits_between(before: Card, after: Card) -> list[CardEdit]:
     ]
 
 
-def recover(sha256: str, later: Card, known: Sequence[Card]) -> Card | None:
-    """The card behind a hash, where it is a slight edit away from `later`. The hash proves a guess right.
-
-    `known` lists what its revision and tags may have been.
-    """
-    rest = {key: value for key, value in later.items() if key not in BOOKKEEPING}
-    guesses = (card | extra for card in _rewordings(rest) for extra in known)
-    return next((guess for guess in islice(guesses, MOST_GUESSES) if digest(guess) == sha256), None)
-
-
-def _rewordings(card: Card) -> Iterator[Card]:
-    """The card, then the card with one text, or all of them, begun or ended otherwise."""
-    yield card
-    prose = [(place, value) for place, value in _values(card) if _is_prose(place, value)]
-    starts = (str, lambda text: text[:1].upper() + text[1:], lambda text: text[:1].lower() + text[1:], str.lower)
-    for start, end, chosen in product(starts, (".", "", None, "!", ";", " "), [*([each] for each in prose), prose]):
-        guess = deepcopy(card)
-        for place, text in chosen:
-            reduce(getitem, place[:-1], guess)[place[-1]] = start(text if end is None else text.rstrip(CLOSING) + end)
-        yield guess
+def prose_of(card: Card) -> list[tuple[Place, str]]:
+    return [(place, value) for place, value in _values(card) if _is_prose(place, value)]
 
 
 def _values(value: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:

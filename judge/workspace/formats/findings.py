@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, model_validator
 from judge.messages import _, masked, packed, unpacked
 from judge.workspace.formats.rubric import CheckEffect
 
-# These checks read prose. A reader can settle their doubts, and what they stored before `proved` existed is no proof.
+# These checks read prose. A judge can settle their doubts.
 PROSE_CHECKS = frozenset(
     {
         *("facts", "distractors", "expected", "needle", "unanswerable", "grounded", "nl_assertions"),
@@ -19,10 +19,6 @@ PROSE_CHECKS = frozenset(
 _SEEKING = ("facts", "expected", "needle", "must_include_query_log")
 
 FindingStatus = Literal["pass", "fail", "unknown"]
-
-
-def _proved_if_untold(fields: dict[str, Any]) -> bool:
-    return fields.get("status") != "unknown" and fields.get("check") not in PROSE_CHECKS
 
 
 class Explained(BaseModel):
@@ -55,7 +51,7 @@ class Finding(Explained):
     subject: str
     status: FindingStatus
     met: float | None = Field(default=None, ge=0, le=1)  # of a count that fell short, the share that was reached
-    proved: bool = Field(default_factory=_proved_if_untold)
+    proved: bool = False
     charged_as: str | None = None  # the row of the rubric's table that applies, if not the check's own
     declared: CheckEffect | None = None  # what the check says it costs, for a rubric with no row for it
 

@@ -3,11 +3,10 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from judge.workspace.formats.card_edits import BOOKKEEPING, Card, recover, substance
+from judge.workspace.formats.card_edits import Card, substance
 from judge.workspace.formats.results import ExpertScore, Ruling
 from judge.workspace.storage.database import Database, insert
 
@@ -39,30 +38,6 @@ def read_cards(database: Database, hashes: Collection[str]) -> dict[str, Card]:
     return {sha256: json.loads(body) for sha256, body in rows}
 
 
-def edited_cards(
-    database: Database, edits: Collection[tuple[str, str]], unstored: Mapping[str, Card] = {}
-) -> dict[str, Card]:
-    """The cards on both sides of these edits, each a pair of hashes. Schema version 1 kept no card but its hash."""
-    cards = read_cards(database, {sha256 for edit in edits for sha256 in edit}) | dict(unstored)
-    lost = sorted((before, after) for before, after in edits if before not in cards and after in cards)
-    sql = (
-        "SELECT gold_sha256, any_value(body -> 'gold_revision'), any_value(body -> 'tags') FROM verdicts "
-        f"WHERE gold_sha256 {_AMONG} GROUP BY 1"
-    )
-    recorded = {sha256: rest for sha256, *rest in database.query(sql, [edit[0] for edit in lost])} if lost else {}
-    for before, after in lost:
-        revision, tags = (json.loads(each or "null") for each in recorded.get(before, (None, None)))
-        spellings = [revision]
-        with suppress(ValueError, TypeError):
-            spellings.append(json.loads(revision))
-        tagged = {"tags": tags} if tags else {}
-        known = [tagged if each is None else tagged | {"gold_revision": each} for each in spellings]
-        known.append({key: cards[after][key] for key in BOOKKEEPING if key in cards[after]})
-        if before not in cards and (card := recover(before, cards[after], known)):
-            cards[before] = card
-    return cards
-
-
 def read_given(database: Database, model: type[Given], sql: str, *parameters: object) -> list[Given]:
     """The scores or rulings that `sql` selects, the oldest first, each marked where it holds under a later card."""
     rows = database.query(
@@ -89,9 +64,7 @@ def mark_carried(
     for run, task_id, before, after in database.query("SELECT run, task_id, from_sha256, to_sha256 FROM carries"):
         confirmed[run, task_id, before].append(after)
     fitting = [(record, [seen, *confirmed[record.run, record.task_id, seen]], now) for record, seen, now in edited]
-    cards = edited_cards(
-        database, {(each, now) for _, hashes, now in fitting for each in hashes if each != now}, unstored
-    )
+    cards = read_cards(database, {each for _, hashes, now in fitting for each in (*hashes, now)}) | dict(unstored)
     substances = {sha256: substance(card) for sha256, card in cards.items()}
     for record, hashes, now in fitting:
         if any(substances.get(each, each) == substances.get(now, now) for each in hashes):

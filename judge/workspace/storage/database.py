@@ -21,8 +21,10 @@ from pydantic_core import to_json
 
 from judge.errors import InputError
 from judge.messages import _
+from judge.workspace.storage.earlier_cards import store_earlier_cards
 from judge.workspace.storage.engines import USING, opened
 from judge.workspace.storage.faults import StoreBusy, explained, is_busy, is_writable, said_by
+from judge.workspace.suites import Suite
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -173,6 +175,8 @@ class Database:
         for version in range(self._version(connection) + 1, SCHEMA_VERSION + 1):
             for script in sorted((SCHEMA / f"v{version}").glob("*.sql")):
                 connection.execute(script.read_text(encoding="utf-8"))
+            if version == 3:
+                store_earlier_cards(connection, Suite(self.path.parent.parent))
             connection.execute("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER NOT NULL)")
             connection.execute(f"INSERT INTO schema_version VALUES ({version})")
 

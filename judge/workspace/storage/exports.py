@@ -2,8 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,7 +13,7 @@ from judge.errors import InputError, listed
 from judge.text import decode
 from judge.workspace.formats.loading import digest
 from judge.workspace.formats.results import ExpertScore, Ruling, RunInfo
-from judge.workspace.storage.database import Database, insert, now
+from judge.workspace.storage.database import SCHEMA, Database, insert, now
 from judge.workspace.storage.store import next_id
 
 if TYPE_CHECKING:
@@ -40,26 +39,16 @@ _BODIES: dict[str, type[BaseModel]] = {"runs": RunInfo, "expert_scores": ExpertS
 _NUMBERED = ("expert_scores", "rulings", "expert_events")
 
 
-class ExportedFile(Database):
-    """The file as it is. It is neither migrated nor written to, so it may be old or read-only."""
-
-    @contextmanager
-    def reading(self) -> Iterator["Connection"]:
-        if not self.path.exists():
-            raise InputError(f"{self.path} does not exist, so there is nothing to export; pass --workspace DIR.")
-        with self._connect(read_only=True) as connection:
-            yield connection
-
-
 def export_lines(path: Path, runs: Sequence[str] = ()) -> tuple[list[str], Counter[str]]:
     """The lines of the file, and how many rows of each table they hold. By default, of every run."""
-    with ExportedFile(path).reading() as connection:
+    if not path.exists():
+        raise InputError(f"{path} does not exist, so there is nothing to export; pass --workspace DIR.")
+    with Database(path).reading() as connection:
         known = [name for (name,) in connection.execute("SELECT name FROM runs ORDER BY name").fetchall()]
         if stray := [run for run in runs if run not in known]:
             raise InputError(f"{path} has no run {listed(stray)}; it has {listed(known)}.")
         lines, counts = [json.dumps({"format": FORMAT, "version": VERSION})], Counter[str]()
-        present = {name for (name,) in connection.execute("SHOW TABLES").fetchall()}
-        for table in (table for table in _TABLES if table in present):
+        for table in _TABLES:
             for row in _rows(connection, table, runs or known):
                 lines.append(json.dumps({"table": table, "row": row}, ensure_ascii=False))
                 counts[table] += 1
@@ -95,6 +84,7 @@ def import_export(database: Database, path: Path) -> tuple[dict[str, list[Row]],
                 insert(connection, table, _numbered(connection, table, rows, runs) if table in _NUMBERED else rows)
                 added[table] = len(rows)
             if added.total():
+                connection.execute((SCHEMA / "v3" / "earlier_scores.sql").read_text(encoding="utf-8"))
                 connection.execute("UPDATE runs SET updated_at = ? WHERE name IN (SELECT unnest(?))", [now(), runs])
     except (KeyError, TypeError, ValueError, duckdb.ConstraintException, duckdb.InvalidInputException) as error:
         raise InputError(f"{path}: a row is damaged ({error}), so nothing was imported; export it again.") from None

@@ -1,11 +1,14 @@
 """formats/vN.tar.xz is the synthetic sample's workspace as format N stored it. Never write one of them again."""
 
+import json
 import lzma
 import tarfile
 from pathlib import Path
 
+import duckdb
 import pytest
 
+import judge
 from judge.analysis import load_standing
 from judge.scoring import score_run
 from judge.workspace import Workspace, open_stored_cell
@@ -14,6 +17,7 @@ from judge.workspace.formats.loading import load_mapping
 from judge.workspace.formats.runs import RunRecord
 from judge.workspace.storage import Store
 from judge.workspace.storage.calibrations import read_calibrations
+from judge.workspace.storage.expert_events import expert_events
 from judge.workspace.storage.items import read_items
 from judge.workspace.storage.jobs import recent_jobs
 from judge.workspace.storage.samples import drawn_cells
@@ -22,7 +26,16 @@ from tests.support.cells import write_files
 
 @pytest.fixture(params=sorted(Path(__file__).with_name("formats").glob("v*.tar.xz")), ids=lambda path: path.name[:2])
 def stored(request, tmp_path):
-    with tarfile.open(request.param) as archive:
+    return unpacked(request.param, tmp_path)
+
+
+@pytest.fixture
+def first(tmp_path):
+    return unpacked(Path(__file__).with_name("formats") / "v1.tar.xz", tmp_path)
+
+
+def unpacked(path, tmp_path):
+    with tarfile.open(path) as archive:
         write_files(
             tmp_path, {member.name: archive.extractfile(member).read() for member in archive if member.isfile()}
         )
@@ -72,3 +85,35 @@ def test_the_text_of_imported_items_and_trajectories_outlives_version_1(tmp_path
         assert (cell.output.answer, cell.pass_fail) == (verdict.details["answer"], True)
     assert [verdict.length for verdict in score_run(workspace, "rated").verdicts] == [8, 12, None]
     assert [cell.decided.final_score for cell in load_standing(store, "rated").cells] == [1, 4, 5]
+
+
+def test_verdicts_say_what_is_proved_and_list_their_faults(stored):
+    store = Store(stored.database)
+    verdicts = store.verdicts("demo", store.pick_judge("demo", "checks"))
+    failed = {(each.check, each.proved) for verdict in verdicts for each in verdict.findings if each.status == "fail"}
+    assert failed >= {("required_files", True), ("must_include_query_log", False)}
+    [short] = [verdict for verdict in verdicts if verdict.task_id == "W005"]
+    faults = {short.findings[each.finding].check for each in short.deductions}
+    assert faults == {each.check for each in short.deductions} == {"min_sources", "must_include_query_log"}
+
+
+def test_a_blind_score_of_format_1_is_known_to_have_been_compared_with_the_judge(first):
+    with duckdb.connect(first.database) as old:
+        old.execute(
+            """UPDATE expert_scores SET body = json_merge_patch(body, '{"source": "web, blind"}') WHERE id = 1"""
+        )
+        [blind] = old.sql("SELECT task_id, rater FROM expert_scores WHERE id = 1").fetchall()
+    assert [(each.key.task_id, each.rater) for each in expert_events(Store(first.database), "comparison")] == [blind]
+
+
+@pytest.mark.parametrize("migrated_first", [True, False])
+def test_scores_of_format_1_outlive_a_slight_edit_of_their_card(first, migrated_first):
+    store, path = Store(first.database), first.root / "gold" / "C001.json"
+    if migrated_first:
+        store.runs()
+    card = json.loads(path.read_text("utf-8"))
+    card["conditions"][0] = card["conditions"][0].rstrip(".") + "!"
+    path.write_text(json.dumps(card | {"gold_revision": 2}))
+    judge.score("demo", workspace=first.root, only=["C001"])
+    carried = {score.carried_to for score in store.expert_scores("demo") if score.task_id == "C001"}
+    assert carried == {load_card(path).gold_sha256}

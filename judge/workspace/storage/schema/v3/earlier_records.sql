@@ -1,1 +1,0 @@
--- Bring the records of formats 1 and 2 up to date, so that no other code needs to know them.
