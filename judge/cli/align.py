@@ -31,6 +31,7 @@ def align(
     batch: shared.BatchOption = False,
     calls_out: CallsOutOption = None,
     replies: RepliesOption = None,
+    force: shared.ForceOption = False,
     workspace: shared.WorkspaceOption = shared.HERE,
     as_json: shared.JsonOption = False,
 ) -> None:
@@ -40,7 +41,7 @@ def align(
     from judge.llm import ModelOptions
     from judge.workspace import Workspace
 
-    space, files = Workspace(workspace), open_files(calls_out, replies)
+    space, files = Workspace(workspace), open_files(calls_out, replies, force=force)
     options = ModelOptions(tuple(model or ()), base_url, concurrency, samples, budget, batch, files=files)
     names = [space.run_name(run) for run in runs]
     with progress_bars() as progress:

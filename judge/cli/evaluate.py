@@ -13,6 +13,7 @@ from judge.cli.options import (
     BatchOption,
     BudgetOption,
     ConcurrencyOption,
+    ForceOption,
     JsonOption,
     WorkspaceOption,
 )
@@ -48,6 +49,7 @@ def evaluate(
     concurrency: ConcurrencyOption = None,
     budget: BudgetOption = None,
     batch: BatchOption = False,
+    force: ForceOption = False,
     workspace: WorkspaceOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
@@ -55,7 +57,7 @@ def evaluate(
     from judge.llm import ModelOptions
     from judge.suites import Asking, Experiment, cell_rows, run_experiment, summary_of
     from judge.text import csv_bytes
-    from judge.workspace import Workspace
+    from judge.workspace import OutputFile, Workspace
 
     # `--prompt prompts/*.txt` and `--model a b` leave all but their first value here.
     suffixes = {prompt.suffix for prompt in prompts} - {""}
@@ -64,6 +66,7 @@ def evaluate(
     space = Workspace(workspace)
     if out and (out.suffix.lower() != ".csv" or out.resolve() == cases.resolve() or not out.parent.is_dir()):
         raise InputError(f"--out {out}: name a .csv file other than the cases, in a folder that exists.")
+    file = OutputFile(out, force, space.cache_dir / "outputs" / "eval") if out else None
     judge = None
     if judge_models or rubric or judge_base_url:
         judge = ModelOptions(tuple(judge_models or ()), judge_base_url or base_url, concurrency, batch=batch)
@@ -82,8 +85,8 @@ def evaluate(
         warn(
             f"Incomplete: {counted(len(unjudged), 'cell is', 'cells are')} unjudged. The first: {unjudged[0]['reason']}"
         )
-    if out:
-        out.write_bytes(csv_bytes([list(rows[0]), *(list(row.values()) for row in rows)]))
+    if file:
+        file.write(csv_bytes([list(rows[0]), *(list(row.values()) for row in rows)]))
     if as_json:
         print_json({"runs": summaries, "cells": rows, "usage": done.collected.usage})
     else:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from judge.cli.options import HERE, JsonOption, WorkspaceOption
+from judge.cli.options import HERE, ForceOption, JsonOption, WorkspaceOption
 from judge.cli.output import print_json, say
 from judge.errors import InputError, counted
 
@@ -13,20 +13,19 @@ from judge.errors import InputError, counted
 def export_scores(
     out: Annotated[Path, typer.Option("--out", metavar="FILE", help="A .jsonl file that does not exist yet.")],
     runs: Annotated[list[str] | None, typer.Argument(metavar="[RUN...]", help="By default every run.")] = None,
+    force: ForceOption = False,
     workspace: WorkspaceOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
     """Save experts' scores and leads' rulings, with their history, for `judge import scores`."""
-    from judge.workspace import Workspace, export_lines, write_whole
+    from judge.workspace import OutputFile, Workspace, export_lines
 
     if out.suffix.lower() != ".jsonl":
         raise InputError(f"--out {out}: end the name with .jsonl. For a spreadsheet, use `judge report`.")
-    if out.exists():
-        raise InputError(f"--out {out}: the file exists and may hold experts' scores; choose another name.")
+    file = OutputFile(out, force)  # An earlier export may be the only copy of some scores, so it is kept too.
     place = Workspace(workspace)
     lines, counts = export_lines(place.database, [place.run_name(run) for run in runs or ()])
-    out.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(out, "".join(f"{line}\n" for line in lines).encode())
+    file.write("".join(f"{line}\n" for line in lines).encode())
     if as_json:
         print_json({"out": out, "scores": counts["expert_scores"], "rulings": counts["rulings"]})
     else:

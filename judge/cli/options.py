@@ -11,6 +11,7 @@ HERE = Path()
 
 WorkspaceOption = Annotated[Path, typer.Option("--workspace", metavar="DIR", help="The workspace to work on.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+ForceOption = Annotated[bool, typer.Option("--force", help="Overwrite a file that is not an earlier output.")]
 RunArgument = Annotated[str, typer.Argument(metavar="RUN", help="A run's name or its folder.")]
 RunsArgument = Annotated[list[str], typer.Argument(metavar="RUN...", help="Runs, by name or folder.")]
 JudgeOption = Annotated[

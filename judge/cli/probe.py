@@ -38,6 +38,7 @@ def probe(
     out: Annotated[
         Path | None, typer.Option("--out", metavar="DIR", help="Where the copies go. By default probes/RUN.")
     ] = None,
+    force: shared.ForceOption = False,
     workspace: shared.WorkspaceOption = shared.HERE,
     as_json: shared.JsonOption = False,
 ) -> None:
@@ -48,7 +49,7 @@ def probe(
     from judge.workspace import Workspace
 
     models = ModelOptions(tuple(model or ()), base_url, concurrency, samples, budget, batch)
-    options = ProbeOptions(models, judge or (), only or (), cells, seed, out)
+    options = ProbeOptions(models, judge or (), only or (), cells, seed, out, force)
     with progress_bars() as progress:
         prober = Prober(Workspace(workspace), run, options, progress)
         result = prober.plan() if dry_run else prober.examine()

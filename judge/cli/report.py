@@ -7,10 +7,12 @@ from typing import Annotated
 import typer
 
 from judge.cli.figures import show_figures
-from judge.cli.options import HERE, JsonOption, JudgeOption, RunsArgument, WorkspaceOption
+from judge.cli.options import HERE, ForceOption, JsonOption, JudgeOption, RunsArgument, WorkspaceOption
 from judge.cli.output import print_json, say
-from judge.errors import InputError
 from judge.messages import speaking
+
+# An HTML report is known as ours even where the cache is gone or read-only.
+PAGE_SIGNATURE = rb"<style>\s:root { --ink: #1c2330;"
 
 
 class ReportLanguage(StrEnum):
@@ -32,24 +34,22 @@ def report(
         bool, typer.Option("--ranking", help="In a CSV, a row for each product and not each cell.")
     ] = False,
     language: Annotated[ReportLanguage, typer.Option("--language", help="The file's language.")] = ReportLanguage.en,
+    force: ForceOption = False,
     workspace: WorkspaceOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
     """Write a report of a run, or a leaderboard of several."""
     from judge.reports import load_report, render
-    from judge.workspace import Store, Workspace, write_whole
+    from judge.workspace import OutputFile, Store, Workspace
 
     place = Workspace(workspace)
     names = list(dict.fromkeys(place.run_name(run) for run in runs))
-    found = load_report(Store(place.database), names, judge, show_gold)
     stem = names[0].replace("/", "_").replace("\\", "_") if len(names) == 1 else "leaderboard"
     path = out or place.root / "reports" / f"{stem}.html"
-    if path.is_dir():
-        raise InputError(f"{path} is a folder; give --out a file's name, such as {path / f'{stem}.html'}.")
+    file = OutputFile(path, force, place.cache_dir / "outputs" / "report", PAGE_SIGNATURE)
+    found = load_report(Store(place.database), names, judge, show_gold)
     with speaking(language.value):
-        content = render(found, path.suffix, ranking=ranking)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(path, content)
+        file.write(render(found, path.suffix, ranking=ranking))
     if as_json:
         print_json({"out": path, **found.to_json()})
     else:

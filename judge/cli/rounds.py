@@ -21,14 +21,16 @@ RepliesOption = Annotated[
 ]
 
 
-def open_files(calls_out: Path | None, replies: list[Path] | None, *, dry_run: bool = False) -> "CallFiles | None":
+def open_files(
+    calls_out: Path | None, replies: list[Path] | None, *, dry_run: bool = False, force: bool = False
+) -> "CallFiles | None":
     if not calls_out and not replies:
         return None
     if dry_run:
         raise InputError("--dry-run writes and reads no calls; leave it out, since --calls-out sends nothing either.")
     from judge.llm import CallFiles
 
-    return CallFiles(calls_out, replies or ())
+    return CallFiles(calls_out, replies or (), force=force)
 
 
 def show_round(found: "CallRound", as_json: bool) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from judge.cli.options import HERE, JsonOption, JudgeOption, RunsArgument, WorkspaceOption
+from judge.cli.options import HERE, ForceOption, JsonOption, JudgeOption, RunsArgument, WorkspaceOption
 from judge.cli.output import print_json, print_table, say
 from judge.cli.statistics import open_runs, say_notes
 from judge.errors import InputError, listed
@@ -37,6 +37,7 @@ def sample(
     seed: Annotated[int | None, typer.Option("--seed", metavar="N", min=0, max=2**62, help="Repeat a draw.")] = None,
     language: Annotated[str, typer.Option("--language", metavar="en|ru", help="The language of the sheet.")] = "en",
     judge: JudgeOption = None,
+    force: ForceOption = False,
     workspace: WorkspaceOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
@@ -52,7 +53,7 @@ def sample(
     if language not in LANGUAGES:
         raise InputError(f"--language {language}: use one of {listed(LANGUAGES)}.")
     if out:
-        check_sheet_path(out)
+        check_sheet_path(out, force=force)
     drawn = None
     if n:
         people = [name.strip() for given in experts or () for name in given.split(",") if name.strip()]

@@ -42,6 +42,7 @@ def score(
     mapping: shared.MapOption = None,
     rubric: RubricOption = None,
     skip_invalid: SkipInvalidOption = False,
+    force: shared.ForceOption = False,
     workspace: shared.WorkspaceOption = shared.HERE,
     as_json: shared.JsonOption = False,
 ) -> None:
@@ -61,7 +62,7 @@ def score(
         if (only or not prompts) and body not in prompts:
             prompts.append(body)
 
-    files = open_files(calls_out, replies, dry_run=dry_run or show_prompt)
+    files = open_files(calls_out, replies, dry_run=dry_run or show_prompt, force=force)
     models = ModelOptions(
         tuple(model or ()),
         base_url,

@@ -15,7 +15,18 @@ from judge.experts.sheet_layout import MOST_LINES, Blank, Link, SheetColumn, She
 from judge.experts.sheet_work import beside_sheet, shown_work
 from judge.importing import COMPONENTS, ImportTarget, rules_of
 from judge.messages import _, current_language, joined, looked_up, translated
-from judge.workspace import FORMAT_ZEROS, GoldCard, Rubric, RunInfo, SourceCell, Store, Workspace, open_stored_cell
+from judge.workspace import (
+    FORMAT_ZEROS,
+    GoldCard,
+    OutputFile,
+    Rubric,
+    RunInfo,
+    SourceCell,
+    Store,
+    Workspace,
+    open_stored_cell,
+    write_whole,
+)
 
 NOT_APPLICABLE = ("N/A", "н/о")
 # The English titles are the names of the columns. columns.py knows the Russian ones of those that are read back.
@@ -56,11 +67,10 @@ class _SheetRow:
     rubric: Rubric | None
 
 
-def check_sheet_path(path: Path) -> None:
+def check_sheet_path(path: Path, *, force: bool = False) -> None:
     if path.suffix.lower() != ".xlsx":
         raise InputError(f"--out {path}: the sheet is a workbook; end its name with .xlsx.")
-    if path.exists():
-        raise InputError(f"--out {path}: the file exists and may hold experts' scores; choose another name.")
+    OutputFile(path, force)  # An earlier sheet may be with an expert, so it is not replaced either.
     path.parent.mkdir(parents=True, exist_ok=True)
 
 
@@ -91,7 +101,7 @@ def write_sheet(workspace: Workspace, assignments: Sequence[Assignment], path: P
         pages[_("Conditions")] = SheetPage(TICK_COLUMNS, ticks, 1)
     guide = list(_guide(rows))
     pages[_("Guide")] = SheetPage([SheetColumn(_("About"), 26), SheetColumn(_("What to do"), 120)], guide)
-    path.write_bytes(sheet_bytes(pages))
+    write_whole(path, sheet_bytes(pages))
     return folder if folder.exists() else None
 
 

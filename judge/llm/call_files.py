@@ -12,6 +12,9 @@ from judge.errors import InputError, counted, listed
 from judge.llm.batch_lines import call_line, read_result
 from judge.llm.responses import Response
 from judge.text import decode
+from judge.workspace import OutputFile
+
+_OWN_CALL = rb'^{"custom_id":"[0-9a-f]{32}","method":"POST","url":"/v1/chat/completions"'
 
 
 class CallRound(BaseModel):
@@ -27,7 +30,7 @@ class CallRound(BaseModel):
 class CallFiles:
     """One command's replies, and the calls that they leave open. `finish` writes those."""
 
-    def __init__(self, calls_out: Path | None, replies: Sequence[Path]) -> None:
+    def __init__(self, calls_out: Path | None, replies: Sequence[Path], *, force: bool = False) -> None:
         self.calls_out = calls_out
         self.replies: dict[str, Response] = {}
         self.used: set[str] = set()
@@ -35,7 +38,8 @@ class CallFiles:
         for path in replies:
             self._read(path)
         if calls_out:
-            _check_target(calls_out)
+            OutputFile(calls_out, force, signature=_OWN_CALL, flag="--calls-out")
+            calls_out.parent.mkdir(parents=True, exist_ok=True)
         # A temporary file, since a large run's prompts do not fit in memory.
         self._open = sqlite3.connect("", check_same_thread=False)
         self._open.execute("CREATE TABLE calls (model TEXT, id TEXT, line BLOB, PRIMARY KEY (model, id))")
@@ -89,16 +93,3 @@ class CallFiles:
         for call_id, response in filter(None, results.values()):
             if response.status == 200 or call_id not in self.replies:
                 self.replies[call_id] = response
-
-
-def _check_target(path: Path) -> None:
-    """Only an earlier file of calls is replaced: replies were paid for."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if path.exists():
-            with path.open("rb") as file:
-                start = file.read(200)
-            if start and b'"url":"/v1/chat/completions"' not in start:
-                raise InputError(f"--calls-out {path}: the file exists and holds no calls; name another.")
-    except OSError as error:
-        raise InputError(f"--calls-out {path}: cannot be written ({error.strerror}); name another file.") from None

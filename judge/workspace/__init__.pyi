@@ -78,6 +78,7 @@ from .formats.settings import (
 )
 from .formats.spelling import near_miss as near_miss
 from .masking import MASK as MASK, Masker as Masker
+from .output_files import OutputFile as OutputFile
 from .plugins import (
     DECLARED as DECLARED,
     DeclaredCheck as DeclaredCheck,

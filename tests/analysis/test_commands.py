@@ -173,7 +173,7 @@ def test_a_blind_sheet_hides_the_product_and_imports_back(cli, bench):
         cli("score", run, *here)
     words = "sample", "zephyr", "quasar", "-n", 4, "--experts", "anna,boris", "--overlap", 0.5, "--out", sheet, *here
     cells = cli.json(*words)["cells"]
-    assert "may hold experts' scores" in cli(*words, code=2).stderr
+    assert "would be lost" in cli(*words, code=2).stderr
 
     book = openpyxl.load_workbook(sheet)
     text = " ".join(str(value) for page in book for row in page.values for value in row).lower()

@@ -134,4 +134,4 @@ def test_the_wrong_file_is_refused_and_replies_are_never_overwritten(score, call
     score("--calls-out", calls)
     assert "no line is a reply" in score("--replies", calls, code=2)
     replies = answer_calls(calls, tmp_path / "replies.jsonl")
-    assert "holds no calls" in score("--calls-out", replies, code=2)
+    assert "would be lost" in score("--calls-out", replies, code=2)

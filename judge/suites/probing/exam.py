@@ -28,6 +28,7 @@ class ProbeOptions:
     cells: int = 200
     seed: int = 0
     out: Path | None = None
+    force: bool = False
 
 
 class Prober:
@@ -44,7 +45,7 @@ class Prober:
                 f"{self.folder} lies inside the run, which a probe never changes; give --out another folder."
             )
         self._originals = dict(self._good_cells())
-        clear(self.folder)
+        clear(self.folder, force=options.force)
         self._planted: list[Planted] = []
         for done, (key, original) in enumerate(self._originals.items(), 1):
             self._planted += plant(key, original, self.folder, options.seed, self._warnings)

@@ -77,10 +77,10 @@ class Exam(Run):
         return {CellKey(self.name, self.system, task_id, trial): folder for trial, folder in folders}
 
 
-def clear(folder: Path) -> None:
-    """Make way for the copies. Only the folder of an earlier probe, known by its report, is ever emptied."""
-    if folder.is_file() or (entries(folder) and not (folder / REPORT).is_file()):
-        raise InputError(f"{folder} holds files that no probe wrote; name an empty folder with --out.")
+def clear(folder: Path, *, force: bool = False) -> None:
+    """Make way for the copies. Unless forced, only the folder of an earlier probe, known by its report, is used."""
+    if folder.is_file() or (entries(folder) and not (folder / REPORT).is_file() and not force):
+        raise InputError(f"{folder} holds files that no probe wrote; name an empty folder with --out, or add --force.")
     for change in [*FAULTS, *HARMLESS]:
         if (folder / change.__name__).is_dir():
             shutil.rmtree(folder / change.__name__)
