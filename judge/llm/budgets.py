@@ -22,16 +22,16 @@ class Budget:
         self.spent = spent
         self._holding = 0.0
         self._in_flight = 0
-        self._dearest_overrun = 0.0
+        self._largest_overrun = 0.0
         self._largest_share = 0.0
-        self._line = asyncio.Lock()
+        self._queue = asyncio.Lock()
         self._settled = asyncio.Event()
 
     async def reserve(self, most: float) -> float:
         """Hold `most` until `settle`, waiting for calls in flight to free it. Returns the amount held."""
-        async with self._line:
+        async with self._queue:
             while True:
-                amount, left = max(most, self._dearest_overrun), self._limit - self.spent
+                amount, left = max(most, self._largest_overrun), self._limit - self.spent
                 if amount > left:
                     raise BudgetSpent(
                         _(
@@ -48,7 +48,7 @@ class Budget:
                 self._settled.clear()
                 await self._settled.wait()
 
-    def dearest_like(self, held: float) -> float:
+    def estimate_dropped(self, held: float) -> float:
         """What to count for a dropped call: the largest share of its reserve that any call has used so far."""
         return held * (self._largest_share or 1)
 
@@ -61,5 +61,5 @@ class Budget:
             self._largest_share = max(self._largest_share, min(cost / held, 1))
         # A provider that bills beyond the token limit (hidden reasoning, say) is expected to do it again.
         if cost > held:
-            self._dearest_overrun = max(self._dearest_overrun, cost)
+            self._largest_overrun = max(self._largest_overrun, cost)
         self._settled.set()

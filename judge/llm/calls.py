@@ -25,7 +25,7 @@ async def make_call(endpoint: Endpoint, archive: Archive, key: str, request: Req
     model = endpoint.model
     attempt = CallAttempt(key, request, request.messages, endpoint.dialect.token_limit(request))
     asks = raises = 0
-    starved = lowered = False
+    needs_higher_limit = lowered = False
 
     def failed(kind: FailureKind, error: str, fits: float | None = None) -> Reply:
         return Reply(key, error=masked(joined(": ", [model.name, error]), model.without_key), failure=kind, fits=fits)
@@ -69,9 +69,9 @@ async def make_call(endpoint: Endpoint, archive: Archive, key: str, request: Req
             archive.record(model, attempt.body, attempt.response, reply, problem)
         else:
             archive.record(model, attempt.body, attempt.response, reply, None)
-            if starved:
+            if needs_higher_limit:
                 endpoint.dialect.raise_floor(attempt.limit)
-            endpoint.remember(starved)
+            endpoint.remember(needs_higher_limit)
             return replace(reply, value=value)
 
         # A count well past the limit is hidden reasoning, which the limit did not stop.
@@ -85,7 +85,7 @@ async def make_call(endpoint: Endpoint, archive: Archive, key: str, request: Req
                     "unreadable",
                     _("the reply did not end within {limit} tokens; {cure}", limit=attempt.limit, cure=cure),
                 )
-            raises, starved = raises + 1, not _opens_with_answer(reply)
+            raises, needs_higher_limit = raises + 1, not _opens_with_answer(reply)
             attempt.limit = min(attempt.limit * 4, endpoint.dialect.ceiling)
             continue
         asks += 1
@@ -122,13 +122,13 @@ def _opens_with_answer(reply: Reply) -> bool:
 
 
 async def _is_cut(endpoint: Endpoint, archive: Archive, attempt: CallAttempt, reply: Reply) -> bool:
-    watch, counted = endpoint.truncation, reply.input_tokens
-    if not watch.suspects(attempt.messages, counted):
+    detector, counted = endpoint.truncation, reply.input_tokens
+    if not detector.suspects(attempt.messages, counted):
         return False
-    async with watch.turn:  # What one probe shows usually settles the calls that wait here.
-        if not watch.suspects(attempt.messages, counted):
+    async with detector.probe_lock:  # What one probe shows usually settles the calls that wait here.
+        if not detector.suspects(attempt.messages, counted):
             return False
-        return watch.is_known_cut(counted) or await _probe(endpoint, archive, attempt, counted)
+        return detector.is_known_cut(counted) or await _probe(endpoint, archive, attempt, counted)
 
 
 async def _probe(endpoint: Endpoint, archive: Archive, attempt: CallAttempt, counted: int) -> bool:

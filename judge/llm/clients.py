@@ -10,7 +10,7 @@ from judge.llm.archives import Archive
 from judge.llm.budgets import Budget
 from judge.llm.dispatch import Dispatcher, LiveDispatcher, Planner
 from judge.llm.endpoints import Session
-from judge.llm.event_loop import Job, Pump, Result
+from judge.llm.event_loop import Job, JobRunner, Result
 from judge.llm.file_dispatch import FileDispatcher
 from judge.llm.models import resolve
 from judge.llm.options import ModelOptions
@@ -52,7 +52,7 @@ class Client:
             session = Session(options, archive, budget, places)
             files = options.files
             caller = FileDispatcher(self.models, session, files) if files else LiveDispatcher(self.models, session)
-            Pump[Job, Result](lambda job: work(caller, job), caller).run(jobs, on_done, window)
+            JobRunner[Job, Result](lambda job: work(caller, job), caller).run(jobs, on_done, window)
         usage = caller.usage()
         if budget:
             usage.charged_usd, self._spent = budget.spent - self._spent, budget.spent
@@ -66,5 +66,7 @@ class Client:
         """What `run` would spend. A request that the cache cannot answer gets a reply with no text and no value."""
         with closing(Archive(self._root, create=False)) as archive:
             planner = Planner(self.models, Session(self.options, archive, None))
-            Pump[Job, object](lambda job: work(planner, job), planner).run(jobs, lambda *_: None, _LEAST_JOBS_AHEAD)
+            JobRunner[Job, object](lambda job: work(planner, job), planner).run(
+                jobs, lambda *_: None, _LEAST_JOBS_AHEAD
+            )
         return planner.plan

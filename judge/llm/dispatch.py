@@ -9,7 +9,7 @@ from dataclasses import replace
 from judge.llm.call_locks import CallLocks
 from judge.llm.calls import make_call
 from judge.llm.endpoints import Endpoint, Session
-from judge.llm.event_loop import Owner
+from judge.llm.event_loop import LoopHooks
 from judge.llm.models import Model
 from judge.llm.requests import BadReply, Reply, Request, encode
 from judge.llm.tokens import LIKELY_IMAGE_TOKENS, likely_tokens, prompt_tokens
@@ -18,7 +18,7 @@ from judge.llm.usage import Plan, Usage, total_cost
 _GRACE_SECONDS = 2.0
 
 
-class Dispatcher(Owner, ABC):
+class Dispatcher(LoopHooks, ABC):
     """The models of one command, and what the archive holds for them."""
 
     def __init__(self, models: dict[str, Model], session: Session) -> None:

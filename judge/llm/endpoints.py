@@ -17,10 +17,10 @@ from judge.llm.models import Model
 from judge.llm.options import ModelOptions
 from judge.llm.requests import Message, Reply, Request, encode
 from judge.llm.responses import SET_UP, Fault, Transport, read_completion
-from judge.llm.retries import Patience
+from judge.llm.retries import RetryPolicy
 from judge.llm.throttles import Throttle
 from judge.llm.tokens import likely_tokens, most_tokens, prompt_tokens
-from judge.llm.truncation import TruncationWatch
+from judge.llm.truncation import TruncationDetector
 from judge.llm.usage import Usage, total_cost
 from judge.messages import _, joined, masked
 
@@ -61,12 +61,12 @@ class Endpoint:
         self._subject = f"model {model.provider}/{model.wire_name} at {model.endpoint}"
         self._remembered = session.archive.lessons(self._subject)
         self.dialect = Dialect(model, dict(self._remembered))
-        self.truncation = TruncationWatch()
+        self.truncation = TruncationDetector()
         self._in_use = dict(self._remembered)
         self._changes_helped = self._answered = False
         batch = session.options.batch
         self._throttle = None if batch else Throttle(session.options.concurrency or 1)
-        self._patience = Patience(model.settings.retries, batch)
+        self._retry_policy = RetryPolicy(model.settings.retries, batch)
 
     @cached_property
     def _transport(self) -> Transport:
@@ -75,9 +75,9 @@ class Endpoint:
         if self._session.options.batch:
             return self._batch_transport()
         if self.model.compatible and (batched := self._session.archive.batched()):
-            from judge.llm.pending_batches import LeftoverTransport
+            from judge.llm.pending_batches import PendingBatchTransport
 
-            return LeftoverTransport(self._plain_transport(), self._batch_transport(), batched)
+            return PendingBatchTransport(self._plain_transport(), self._batch_transport(), batched)
         return self._plain_transport()
 
     def _batch_transport(self) -> "BatchTransport":
@@ -87,12 +87,12 @@ class Endpoint:
 
     def _plain_transport(self) -> Transport:
         if self.model.compatible:
-            from judge.llm.http_transport import DirectTransport
+            from judge.llm.http_transport import HttpTransport
 
-            return DirectTransport(self.model, self._session.options.concurrency or 1)
-        from judge.llm.litellm_transport import TranslatedTransport
+            return HttpTransport(self.model, self._session.options.concurrency or 1)
+        from judge.llm.litellm_transport import LiteLlmTransport
 
-        return TranslatedTransport(self.model)
+        return LiteLlmTransport(self.model)
 
     async def close(self) -> None:
         if "_transport" in vars(self):
@@ -110,11 +110,11 @@ class Endpoint:
 
     async def complete(self, attempt: CallAttempt) -> Reply:
         """A completion, or the `Fault` that ended the tries. Raises `InputError` where no call can succeed."""
-        tries, again, adapted = self._patience.start(), False, False
+        tries, again, adapted = self._retry_policy.start(), False, False
         while True:
             round_entered = await self._throttle.enter(again) if self._throttle else 0
             try:
-                if reason := self._patience.given_up:
+                if reason := self._retry_policy.given_up:
                     raise Fault(
                         "unreachable",
                         _("{endpoint} was given up: {reason}", endpoint=self.model.endpoint, reason=reason),
@@ -122,7 +122,7 @@ class Endpoint:
                 async with self._session.places or nullcontext():
                     changes, again = dict(self.dialect.changes), True
                     reply = await self._send(attempt)
-                self._patience.answered()
+                self._retry_policy.answered()
                 self._answered = True
                 self._changes_helped |= adapted
                 if self._throttle:
@@ -137,9 +137,9 @@ class Endpoint:
                 self._changes_helped |= adapted and fault.kind == "too_long"
                 if fault.kind == "rejected" and self._blames_a_parameter(fault):
                     raise self._stop(fault) from None
-                if fault.kind in ("rejected", "filtered", "too_long") or self._patience.given_up:
+                if fault.kind in ("rejected", "filtered", "too_long") or self._retry_policy.given_up:
                     raise
-                if (pause := self._patience.pause(fault, tries)) is None:
+                if (pause := self._retry_policy.pause(fault, tries)) is None:
                     raise
                 if self._throttle and (fault.kind == "limited" or fault.wait):
                     self._throttle.limited(round_entered, pause)
@@ -161,7 +161,7 @@ class Endpoint:
 
     def _stop(self, fault: Fault) -> InputError:
         model = self.model
-        cure = _cure(fault, model.endpoint, model.key_variable)
+        cure = _setup_advice(fault, model.endpoint, model.key_variable)
         self._session.stop = self._session.stop or InputError(
             masked(joined(": ", [model.name, cure]), model.without_key)
         )
@@ -197,7 +197,7 @@ class Endpoint:
             charge = cost if cost is not None and completion.input_tokens else held
         except Fault as fault:
             if session.budget and fault.kind in ("lost", "late"):
-                charge = held if fault.kind == "late" else session.budget.dearest_like(held)
+                charge = held if fault.kind == "late" else session.budget.estimate_dropped(held)
             raise
         except InputError as error:
             session.stop = session.stop or error
@@ -222,7 +222,7 @@ class Endpoint:
         )
 
 
-def _cure(fault: Fault, endpoint: str, variable: str | None) -> str:
+def _setup_advice(fault: Fault, endpoint: str, variable: str | None) -> str:
     said = {"endpoint": endpoint, "fault": fault, "variable": variable}
     return {
         "key": _("the key was refused by {endpoint} ({fault}). Check {variable}.", **said),

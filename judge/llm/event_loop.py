@@ -11,8 +11,8 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 
-class Owner:
-    """What a pump tells of its progress, on the event loop."""
+class LoopHooks:
+    """Callbacks that a `JobRunner` makes on its event loop."""
 
     def tick(self) -> None:
         """Called four times a second."""
@@ -27,12 +27,12 @@ class Owner:
         """Called after it."""
 
 
-class Pump(Generic[Job, Result]):
+class JobRunner(Generic[Job, Result]):
     """The event loop has a thread of its own, so a caller slow to give a job or take a result stalls no call."""
 
-    def __init__(self, work: Callable[[Job], Awaitable[Result]], owner: Owner) -> None:
+    def __init__(self, work: Callable[[Job], Awaitable[Result]], hooks: LoopHooks) -> None:
         self._work = work
-        self._owner = owner
+        self._hooks = hooks
         self._loop = asyncio.new_event_loop()
         self._over = asyncio.Event()
         self._results: queue.SimpleQueue[tuple[Job, Result] | None] = queue.SimpleQueue()
@@ -51,7 +51,7 @@ class Pump(Generic[Job, Result]):
                 while open_jobs >= window or not self._results.empty():
                     on_done(*self._next_result())
                     open_jobs -= 1
-            self._loop.call_soon_threadsafe(self._owner.last_job_started)
+            self._loop.call_soon_threadsafe(self._hooks.last_job_started)
             for _ in range(open_jobs):
                 on_done(*self._next_result())
         finally:
@@ -84,14 +84,14 @@ class Pump(Generic[Job, Result]):
             while not self._over.is_set():
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self._over.wait(), 0.25)
-                self._owner.tick()
-            await self._owner.wind_down()
+                self._hooks.tick()
+            await self._hooks.wind_down()
         finally:
             leftovers = asyncio.all_tasks() - {asyncio.current_task()}
             for task in leftovers:
                 task.cancel()
             await asyncio.gather(*leftovers, return_exceptions=True)
-            await self._owner.release()
+            await self._hooks.release()
 
     def _fail(self, error: BaseException) -> None:
         self._error = self._error or error

@@ -17,7 +17,7 @@ _LARGEST_RESPONSE = 32 * 2**20
 _CONNECT_SECONDS = 20
 
 
-class DirectTransport:
+class HttpTransport:
     def __init__(self, model: Model, concurrency: int) -> None:
         address = urlsplit(model.url or "")
         self._url = address._replace(path=f"{address.path}/chat/completions").geturl()

@@ -23,7 +23,7 @@ _GIGACHAT_SIGN_IN = (
 log = logging.getLogger("judge")
 
 
-class TranslatedTransport:
+class LiteLlmTransport:
     def __init__(self, model: Model) -> None:
         self._model = model
         proxy_for(model.url, takes_all_proxy=False)

@@ -8,7 +8,7 @@ from judge.llm.responses import Response, Transport
 Sent = tuple[str, str | None]
 
 
-class LeftoverTransport:
+class PendingBatchTransport:
     """A call that a batch has answered is taken from it, and only the rest go out."""
 
     def __init__(self, plain: Transport, batches: BatchTransport, batched: dict[str, Sent]) -> None:

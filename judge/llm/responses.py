@@ -113,8 +113,8 @@ _BROKEN_OFF = ("error", "abort", "aborted", "insufficient_system_resource")
 
 def read_completion(response: Response) -> Completion:
     """The completion in a response, or the `Fault` that the response stands for."""
-    if response.status == 400 and (spoiled := _spoiled_completion(response.body)):
-        return spoiled
+    if response.status == 400 and (failed_reply := _completion_in_error(response.body)):
+        return failed_reply
     if response.status != 200:
         raise fault_in(response)
     try:
@@ -145,12 +145,14 @@ def read_completion(response: Response) -> Completion:
             written_tokens=_count(details.get("cache_write_tokens") or usage.get("cache_creation_input_tokens")) or 0,
         )
     except (ValueError, TypeError, AttributeError, LookupError, RecursionError):
-        raise Fault("lost", _("HTTP 200 without a chat completion: {body}", body=_said(response.body))) from None
+        raise Fault(
+            "lost", _("HTTP 200 without a chat completion: {body}", body=_error_message(response.body))
+        ) from None
 
 
-def _spoiled_completion(body: str) -> Completion | None:
+def _completion_in_error(body: str) -> Completion | None:
     """OpenAI reports some replies that ran to the token limit as a bad request, and Groq any that break the schema."""
-    text = "" if "Could not finish the message because max_tokens" in _own_words(body) else None
+    text = "" if "Could not finish the message because max_tokens" in _without_echoes(body) else None
     with suppress(ValueError, TypeError, LookupError, RecursionError):
         error = json.loads(body)["error"]
         if error["code"] == "json_validate_failed":
@@ -173,8 +175,8 @@ def _count(value: Any) -> int | None:
 
 def fault_in(response: Response) -> Fault:
     """Providers disagree on status codes, so their words count as well."""
-    status, body = response.status, _own_words(response.body)[:20_000]
-    message = f"HTTP {status}: {_said(body)}"
+    status, body = response.status, _without_echoes(response.body)[:20_000]
+    message = f"HTTP {status}: {_error_message(body)}"
     wait = _retry_after(response.headers)
     if wait is None and (delay := _RETRY_DELAY.search(body)):
         wait = float(delay[1])
@@ -204,7 +206,7 @@ def fault_in(response: Response) -> Fault:
     return Fault("filtered" if _FILTERED.search(body) else "rejected", message)
 
 
-def _own_words(body: str) -> str:
+def _without_echoes(body: str) -> str:
     """An error less what it quotes of ours: work about `insufficient funds` must not pass for an empty account."""
     with suppress(ValueError, RecursionError):
         kept = json.loads(body, object_hook=lambda fields: {k: v for k, v in fields.items() if k not in _ECHOES})
@@ -213,7 +215,7 @@ def _own_words(body: str) -> str:
     return body.partition(", 'input': ")[0]
 
 
-def _said(body: str) -> str:
+def _error_message(body: str) -> str:
     """The server's own words, on one printable line."""
     try:
         error = json.loads(body)["error"]
@@ -222,7 +224,7 @@ def _said(body: str) -> str:
             said = f"{said} ({error['param']})"
         # OpenRouter's own message is only "Provider returned error".
         with suppress(TypeError, LookupError):
-            said = f"{said}: {_said(error['metadata']['raw'])}"
+            said = f"{said}: {_error_message(error['metadata']['raw'])}"
     except (ValueError, TypeError, LookupError, RecursionError):
         said = body
     return " ".join("".join(c if c.isprintable() else " " for c in str(said)[:2000]).split())[:400] or "no message"

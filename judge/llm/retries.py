@@ -20,7 +20,7 @@ _IN_A_ROW_FROM_THE_START = {"unreachable": 1, "limited": 1, "server": 32, "lost"
 
 
 @dataclass
-class Tries:
+class RetryCounts:
     """The failures of one call so far."""
 
     answers_seen: int
@@ -28,8 +28,8 @@ class Tries:
     rate_limits: int = 0
 
 
-class Patience:
-    """One endpoint's record. Once `given_up` holds a reason, calls fail at once, with no retries."""
+class RetryPolicy:
+    """Counts one endpoint's failures. Once `given_up` holds a reason, calls fail at once, with no retries."""
 
     def __init__(self, retries: int, batch: bool) -> None:
         self._retries = min(retries, _MOST_BATCH_RETRIES) if batch else retries
@@ -39,15 +39,15 @@ class Patience:
         self._failing_since: float | None = None
         self.given_up: str | None = None
 
-    def start(self) -> Tries:
-        return Tries(self._answers)
+    def start(self) -> RetryCounts:
+        return RetryCounts(self._answers)
 
     def answered(self) -> None:
         self._answers += 1
         self._calls_failed = 0
         self._failing_since = None
 
-    def pause(self, fault: Fault, tries: Tries) -> float | None:
+    def pause(self, fault: Fault, tries: RetryCounts) -> float | None:
         """Seconds to wait before the next try, or None where there is to be none."""
         now = time.monotonic()
         self._failing_since = self._failing_since or now

@@ -17,11 +17,11 @@ _SMALLEST_CUT = 1002  # what Ollama leaves at a window of 2,000
 _SHORTFALL = 0.7
 
 
-class TruncationWatch:
+class TruncationDetector:
     """What one endpoint's counts have shown so far."""
 
     def __init__(self) -> None:
-        self.turn = asyncio.Lock()
+        self.probe_lock = asyncio.Lock()
         self._cut_at: int | None = None
         # The fewest tokens that a whole prompt had for each of our estimate. Tokenizers differ, most of all in Russian.
         self._rate = 1.0
