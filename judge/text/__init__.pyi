@@ -21,7 +21,7 @@ from .layout import (
 from .numbers import Number as Number
 from .plain import Plain as Plain, without_comments as without_comments
 from .quotes import contains_quote as contains_quote, letters_and_digits as letters_and_digits, stands_in as stands_in
-from .reasoning import without_reasoning as without_reasoning
+from .reasoning import has_unclear_reasoning as has_unclear_reasoning, without_reasoning as without_reasoning
 from .references import (
     ORDINAL_PAGES as ORDINAL_PAGES,
     PAGE_HEADING as PAGE_HEADING,
@@ -31,6 +31,7 @@ from .references import (
 from .scans import Scan as Scan
 from .tables.delimited import delimiter_of as delimiter_of, read_delimited as read_delimited
 from .tables.json_lines import read_json_lines as read_json_lines, whole_characters as whole_characters
+from .tables.paths import leaves as leaves, structure_in as structure_in, value_at as value_at
 from .tables.table import (
     GridRow as GridRow,
     Row as Row,

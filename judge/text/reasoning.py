@@ -25,6 +25,9 @@ _WRAPPER = re.compile(
     r"|(?:</(?:answer|response)>|<\|(?:end_of_solution|end_response|return|end)\|>)\s*\Z",
     re.IGNORECASE,
 )
+# promptfoo writes "Thinking: ", the reasoning, and a blank line. Only Anthropic's signature marks the end for certain.
+_PREFIX = re.compile(r"(?:Redacted )?Thinking: ")
+_SIGNED = re.compile(r"(?:Thinking: .*?\nSignature: \S*|Redacted Thinking: \S*)(?:\n\n|\Z)", re.DOTALL)
 
 
 def without_reasoning(reply: str) -> str:
@@ -33,10 +36,28 @@ def without_reasoning(reply: str) -> str:
     >>> without_reasoning("Maybe 5? No.\\n</think>\\n\\nIt is 7."), without_reasoning("End with `</think>`.")
     ('It is 7.', 'End with `</think>`.')
     """
-    answer, lower = reply, reply.lower()
+    answer, lower = _without_prefix(reply), reply.lower()
     for index, (opening, closing) in enumerate(_PAIRS if any(sign in lower for sign in _SIGNS) else ()):
         answer = _without(answer, opening, closing, lone=index < len(_PAIRS) - _PAIRED_ONLY)
     return reply if answer == reply else _WRAPPER.sub("", answer).strip()
+
+
+def has_unclear_reasoning(reply: str) -> bool:
+    """The reply opens with promptfoo's prefix, and any of several blank lines could end the reasoning."""
+    return bool(_PREFIX.match(reply)) and _without_prefix(reply) == reply and "\n\n" in reply.strip()
+
+
+def _without_prefix(reply: str) -> str:
+    if not _PREFIX.match(reply):
+        return reply
+    position = 0
+    while signed := _SIGNED.match(reply, position):
+        position = signed.end()
+    if position:
+        return reply[position:]
+    # Reasoning often ends with a line break of its own, which makes the gap after it the only wide one.
+    splits = (re.split(gap, reply.rstrip()) for gap in (r"\n{2,}", r"\n{3,}"))
+    return next((parts[1] for parts in splits if len(parts) == 2), reply)
 
 
 def _without(text: str, opening: re.Pattern[str], closing: re.Pattern[str], lone: bool) -> str:

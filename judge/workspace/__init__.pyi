@@ -8,7 +8,7 @@ from .files import (
 )
 from .formats.answers import AnswerRow as AnswerRow
 from .formats.card_edits import edits_between as edits_between
-from .formats.conversations import read_turns as read_turns
+from .formats.conversations import read_turns as read_turns, role_of as role_of
 from .formats.findings import (
     PROSE_CHECKS as PROSE_CHECKS,
     Deduction as Deduction,
@@ -38,6 +38,7 @@ from .formats.judges import (
 from .formats.limits import MB as MB, Limits as Limits
 from .formats.loading import Model as Model, digest as digest, load_mapping as load_mapping, validated as validated
 from .formats.own_checks import PluginCode as PluginCode
+from .formats.replies import NoReply as NoReply, UnknownReply as UnknownReply, read_reply as read_reply
 from .formats.results import (
     BLIND as BLIND,
     CHECKS_JUDGE as CHECKS_JUDGE,

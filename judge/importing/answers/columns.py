@@ -6,11 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
 
 from judge.errors import InputError, listed
 from judge.messages import _, joined
-from judge.text import Table, cell_text, column_key, is_blank
+from judge.text import Table, cell_text, column_key, is_blank, value_at
 from judge.workspace import GOLD_KEYS
 
 _HEADERS = tomllib.loads(Path(__file__).with_name("headers.toml").read_text("utf-8"))
@@ -91,19 +90,6 @@ def find_roles(table: Table, mapping: ColumnMap, own_keys: Iterable[str] = ()) -
     unused = [header for header in table.header if header not in used]
     _require_work(table, roles, unused)
     return ColumnRoles({role: columns for role, columns in roles.items() if columns}, unused)
-
-
-def value_at(values: dict[str, Any], column: str) -> Any:
-    """A column's value, or what a path such as `choices.0.text` leads to inside a JSON row."""
-    if column in values:
-        return values[column]
-    value: Any = values
-    for step in column.split("."):
-        if isinstance(value, list) and step.isdecimal() and int(step) < len(value):
-            value = value[int(step)]
-        else:
-            value = value.get(step) if isinstance(value, dict) else None
-    return value
 
 
 def _role(name: str, own_keys: Iterable[str]) -> str | None:

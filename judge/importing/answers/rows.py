@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from judge.errors import quoted
-from judge.importing.answers.columns import ROLES, ColumnMap, value_at
-from judge.importing.answers.values import gold_value, name_in, number_in, structure_in, text_in, texts_in
+from judge.importing.answers.columns import ROLES, ColumnMap
+from judge.importing.answers.values import gold_value, name_in, number_in, text_in, texts_in
 from judge.messages import _, message_of
-from judge.text import cell_text, is_blank
+from judge.text import cell_text, is_blank, structure_in, value_at
 from judge.workspace import AnswerRow, digest, read_turns
 
 LONGEST_NAME = 200

@@ -1,15 +1,12 @@
 """One value of a table of answers. CSV and sheets hold as text what JSONL holds as lists and objects."""
 
-import ast
-import json
 import re
 import unicodedata
-import warnings
 from typing import Any, get_origin
 
 from judge.errors import quoted
 from judge.messages import _
-from judge.text import ShownNumber, cell_text, is_blank, whole_characters
+from judge.text import ShownNumber, cell_text, is_blank, structure_in
 from judge.workspace import GoldCard
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
@@ -41,21 +38,6 @@ def number_in(value: object, name: str) -> float | None:
     if not 0 <= number < 2**31:
         raise ValueError(_("the {name} is {value}; write a number", name=name, value=quoted(cell_text(value), 40)))
     return number
-
-
-def structure_in(value: object) -> Any:
-    """The list or object that a text spells, as JSON or as pandas writes it; any other value as it is."""
-    if not isinstance(value, str) or (text := value.strip())[:1] + text[-1:] not in ("[]", "{}"):
-        return value
-    try:
-        return whole_characters(json.loads(text, strict=False))
-    except (ValueError, RecursionError):
-        pass
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return whole_characters(json.loads(json.dumps(ast.literal_eval(text))))
-    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
-        return value
 
 
 def texts_in(value: object) -> list[str]:

@@ -1,15 +1,21 @@
 """Conversations, as chat APIs and their logs write them."""
 
 import json
+import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from judge.messages import _
 
-USER, ASSISTANT = "user", "assistant"
-_ROLES = {"human": USER, "ai": ASSISTANT, "bot": ASSISTANT, "gpt": ASSISTANT, "model": ASSISTANT}
+USER, ASSISTANT, TOOL_CALL = "user", "assistant", "tool call"
+_ROLES = {"human": USER, "ai": ASSISTANT, "bot": ASSISTANT, "gpt": ASSISTANT, "model": ASSISTANT, "chatbot": ASSISTANT}
+# LangChain names the speaker as the message's type or class.
+_LANGCHAIN = re.compile(r"(human|ai|system|tool|function)(?:message(?:chunk)?)?", re.IGNORECASE)
+_CONTENT = ("content", "value", "text", "parts", "refusal", "tool_calls", "function_call")
 # What a model thought before it answered is not shown to its user.
-_UNSAID = frozenset({"reasoning", "thinking", "redacted_thinking"})
+_REASONING = re.compile(r"(redacted.?)?(reasoning|thinking|thought)([._-]?(content|text|summary))?", re.IGNORECASE)
+_MEDIA = re.compile(r"(?<![a-z])(image|audio|video|file|document|inline_?data)", re.IGNORECASE)
+_TOOL_USE = re.compile(r"tool.?(use|call|result)|function.?(call|response)|executable.?code|code.?execution", re.I)
 
 
 class Turn(NamedTuple):
@@ -31,7 +37,8 @@ def read_turns(messages: object) -> list[Turn]:
         messages = messages.get("messages")
     if not isinstance(messages, list | tuple):
         raise ValueError(_('write a conversation as a list, such as [{{"role": "user", "content": "Hello"}}]'))
-    return [_turn(message, number) for number, message in enumerate(messages, 1)]
+    turns = (_turn(message, number) for number, message in enumerate(messages, 1))
+    return [turn for turn in turns if not _REASONING.fullmatch(turn.role)]
 
 
 def split_conversation(turns: Sequence[Turn], prompt: str, answer: str | None) -> Exchange:
@@ -56,32 +63,68 @@ def split_conversation(turns: Sequence[Turn], prompt: str, answer: str | None) -
     return Exchange(rest, prompt, answer)
 
 
-def _turn(message: object, number: int) -> Turn:
-    if isinstance(message, list | tuple) and len(message) == 2:
-        message = {"role": message[0], "content": message[1]}
-    role = (message.get("role") or message.get("from")) if isinstance(message, dict) else None
-    if not isinstance(message, dict) or not isinstance(role, str):
-        raise ValueError(
-            _('message {number} has no `role`; write it as {{"role": "user", "content": "Hello"}}', number=number)
-        )
-    given = [message[key] for key in ("content", "value", "text", "parts", "tool_calls") if key in message]
-    if not given:
-        raise ValueError(_("message {number} has no `content`; add it", number=number))
-    role = role.strip().lower()
-    return Turn(_ROLES.get(role, role), _text(given).replace("\r\n", "\n").strip().encode(errors="replace").decode())
+def role_of(message: object) -> str | None:
+    """Who speaks in a message, or in an item of OpenAI's Responses. None for anything else."""
+    if not isinstance(message, dict):
+        return None
+    if isinstance(role := message.get("role") or message.get("from"), str):
+        return _ROLES.get(role := role.strip().lower(), role)
+    is_serialized = "lc" in message and isinstance(message.get("id"), list) and message["id"]
+    kind = str(message["id"][-1] if is_serialized else message.get("type"))
+    if speaker := _LANGCHAIN.fullmatch(kind):
+        return _ROLES.get(role := speaker[1].lower(), role)
+    if kind.endswith(("_call", "_call_output")) and message.keys() & {"call_id", "status", "arguments"}:
+        return TOOL_CALL if kind.endswith("_call") else "tool"
+    return kind if kind == "reasoning" else None
 
 
-def _text(content: object) -> str:
+def is_block(block: object) -> bool:
+    """It is a piece of a message's content: text, reasoning or the use of a tool."""
+    if not isinstance(block, dict):
+        return False
+    kind = _kind(block)
+    is_text = kind in ("text", "output_text", "input_text", "refusal") and bool(block.keys() & {"text", "refusal"})
+    return is_text or bool(_REASONING.fullmatch(kind) or _TOOL_USE.search(kind))
+
+
+def content_text(content: object) -> str:
+    """What the user sees of a message's content."""
     if content is None or isinstance(content, str):
         return content or ""
     if isinstance(content, list):
-        return "\n".join(filter(None, map(_text, content)))
+        return "\n".join(filter(None, map(content_text, content)))
     if isinstance(content, dict):
-        kind = str(content.get("type", ""))
-        if kind in _UNSAID:
+        kind, text = _kind(content), content.get("text", content.get("refusal"))
+        # The results of a provider's own tools, such as a search, stand among the reply's blocks.
+        if _REASONING.fullmatch(kind) or kind.endswith("_tool_result"):
             return ""
-        if isinstance(content.get("text"), str):
-            return str(content["text"])
-        if any(medium in kind for medium in ("image", "audio", "video", "file", "document")):
+        if isinstance(text := text.get("value") if isinstance(text, dict) else text, str):
+            return text
+        if _MEDIA.search(kind):
             return f"[{kind}, not shown]"
     return json.dumps(content, ensure_ascii=False, default=str)
+
+
+def _kind(block: dict[str, Any]) -> str:
+    """Gemini and Bedrock give a block no type: its one key says what it is."""
+    if block.get("thought") is True:
+        return "thought"
+    keys = [key for key, value in block.items() if value not in (None, False) and "signature" not in key.lower()]
+    is_part = len(keys) == 1 and (keys[0] == "text" or isinstance(block[keys[0]], dict))
+    return str(block.get("type") or (keys[0] if is_part else ""))
+
+
+def _turn(message: object, number: int) -> Turn:
+    if isinstance(message, list | tuple) and len(message) == 2:
+        message = {"role": message[0], "content": message[1]}
+    if not isinstance(message, dict) or (role := role_of(message)) is None:
+        raise ValueError(
+            _('message {number} has no `role`; write it as {{"role": "user", "content": "Hello"}}', number=number)
+        )
+    body = next((message[key] for key in ("kwargs", "data") if isinstance(message.get(key), dict)), {}) | message
+    given = [body[key] for key in _CONTENT if key in body]
+    if not given and "role" not in message and "type" in message:  # An item of Responses: a call, or its result.
+        given = [body.get("output", message)]
+    if not given:
+        raise ValueError(_("message {number} has no `content`; add it", number=number))
+    return Turn(role, content_text(given).replace("\r\n", "\n").strip().encode(errors="replace").decode())
