@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from pydantic_core import to_jsonable_python
 
@@ -52,16 +52,19 @@ def import_scores(
     workspace: str | Path = ".",
     rater: str | None = None,
     columns: Mapping[str, str] | None = None,
-    scale: tuple[float, float] | None = None,
+    criteria: Sequence[str] = (),
+    scale: tuple[float, float] | Literal["points"] | None = None,
     picked: bool = False,
 ) -> dict[str, Any]:
     """Import experts' scores from a file, as `judge import scores --as expert` does."""
     from judge.experts import import_scores as import_file
 
-    if scale and not scale[0] < scale[1]:
+    if scale and scale != "points" and not scale[0] < scale[1]:
         raise InputError(f"`scale` is {scale}; give the lowest score and the highest, such as (1, 5).")
     space, mapping = Workspace(workspace), columns or {}
-    return _plain(import_file(space, Path(path), run, scale=scale, picked=picked, rater=rater, mapping=mapping))
+    return _plain(
+        import_file(space, Path(path), run, scale=scale, picked=picked, rater=rater, mapping=mapping, criteria=criteria)
+    )
 
 
 def agree(

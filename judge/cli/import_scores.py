@@ -26,7 +26,7 @@ def import_scores(
         str | None, typer.Option("--run", metavar="RUN", help="The run, for rows that name none. A new name makes one.")
     ] = None,
     scale: Annotated[
-        str | None, typer.Option("--scale", metavar="1:5", help="The file's lowest and highest score.")
+        str | None, typer.Option("--scale", metavar="1:5", help="The file's lowest and highest score, or `points`.")
     ] = None,
     skip_invalid: Annotated[
         bool, typer.Option("--skip-invalid", help="Import the good rows, and list the bad.")
@@ -40,6 +40,9 @@ def import_scores(
         typer.Option("--items", metavar="FILE", help="A table with each item's group, module and response."),
     ] = None,
     mapping: MapOption = None,
+    criteria: Annotated[
+        str, typer.Option("--criteria", metavar="A,B", help="The columns that are criteria, in a run with no rubric.")
+    ] = "",
     workspace: WorkspaceOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
@@ -52,12 +55,13 @@ def import_scores(
         file,
         run,
         "expert" if role is Role.expert else "judge",
-        scale=parse_scale(scale) if scale else None,
+        scale="points" if scale == "points" else parse_scale(scale) if scale else None,
         skip_invalid=skip_invalid,
         picked=picked,
         rater=rater,
         items=items,
         mapping=column_map(mapping),
+        criteria=[name.strip() for name in criteria.split(",") if name.strip()],
     )
     for row in done.invalid[:SKIPPED_SHOWN]:
         warn(f"Skipped {f'sheet {row.sheet!r}, ' if row.sheet else ''}line {row.line}: {row.problem}.")
@@ -66,7 +70,7 @@ def import_scores(
     if as_json:
         print_json(done)
         return
-    say(f"{listed(done.runs)}: scores by {listed(done.raters)}.")
+    say(f"{listed(done.runs)}: scores by {listed(done.raters)}, for {listed(done.criteria or ['the total'], 40)}.")
     say(f"{done.added} added, {done.changed} changed, {done.unchanged} unchanged.")
     if done.invalid or done.empty_rows:
         say(f"Of {done.rows} rows, {len(done.invalid)} were skipped as invalid and {done.empty_rows} had no score.")

@@ -36,11 +36,11 @@ MapOption = Annotated[
 
 
 def column_map(pairs: list[str] | None) -> dict[str, str]:
-    """The columns that --map names, by role."""
+    """The columns that --map names, by role. `ROLE=` says that no column has the role."""
     found = {}
     for pair in pairs or ():
         role, _, column = (part.strip() for part in pair.partition("="))
-        if not role or not column or role in found:
+        if not role or "=" not in pair or role in found:
             raise InputError(f"--map {pair}: write each role once, then = and its column, as in --map prompt=Question.")
         found[role] = column
     return found

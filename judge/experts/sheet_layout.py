@@ -29,6 +29,7 @@ class SheetColumn(NamedTuple):
     title: str
     width: int
     upright: bool = False
+    hidden: bool = False
 
 
 class SheetPage(NamedTuple):
@@ -66,6 +67,7 @@ def _lay_out(sheet: Any, page: SheetPage) -> None:
         cell.font, cell.fill = Font("Calibri", 11, bold=True), PatternFill("solid", fgColor="E6EAF0")
         cell.alignment = Alignment(wrap_text=True, text_rotation=90 if column.upright else 0)
         sheet.column_dimensions[cell.column_letter].width = column.width
+        sheet.column_dimensions[cell.column_letter].hidden = column.hidden
     sheet.row_dimensions[1].height = 110 if any(column.upright for column in page.columns) else 2 * LINE_POINTS
     sheet.freeze_panes = sheet.cell(2, page.frozen + 1)
     for number, row in enumerate(page.rows, 2):

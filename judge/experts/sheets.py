@@ -17,6 +17,7 @@ from judge.importing import COMPONENTS, ImportTarget, rules_of
 from judge.messages import _, current_language, joined, looked_up, translated
 from judge.workspace import (
     FORMAT_ZEROS,
+    CellState,
     GoldCard,
     OutputFile,
     Rubric,
@@ -46,6 +47,7 @@ COLUMNS = {
     "context": SheetColumn(_("context"), 70),
     "inputs": SheetColumn(_("inputs"), 48),
     "cited_pages": SheetColumn(_("cited_pages"), 90),
+    "cell_version": SheetColumn("cell_version", 160, hidden=True),
 }
 TICK_COLUMNS = [
     *(COLUMNS[name] for name in ("cell_code", "rater")),
@@ -53,6 +55,7 @@ TICK_COLUMNS = [
     SheetColumn(_("condition_text"), 90),
     SheetColumn(_("worth"), 8),
     SheetColumn(_("met"), 12),
+    COLUMNS["cell_version"],
 ]
 _HEAD, _ALWAYS = ("cell_code", "task_id", "rater"), ("prompt", "answer", "files", "rules", "comment", "decline")
 
@@ -94,7 +97,9 @@ def write_sheet(workspace: Workspace, assignments: Sequence[Assignment], path: P
             is_safe = is_lone or answerers[key.task_id] > 1 or not cell.output
             head = {"cell_code": code, "task_id": key.task_id if is_safe else cell.group, "rater": expert or Blank()}
             work = _within_reach(shown_work(workspace, cell, rivals, folder / code), folder / code)
-            scores, ticks = _scores(cell, runs[key.run].run, rubric), list(_ticks(cell, rubric, code, expert))
+            head["cell_version"] = version = _version(code, cell, runs[key.run].states[key])
+            scores = _scores(cell, runs[key.run].run, rubric)
+            ticks = [[*tick, version] for tick in _ticks(cell, rubric, code, expert)]
             rows.append(_SheetRow(head | work | _remarks(rubric), scores, ticks, rubric))
     pages: dict[str, SheetPage] = {_("Scores"): _scores_page(rows)}
     if ticks := [tick for row in rows for tick in row.ticks]:
@@ -103,6 +108,13 @@ def write_sheet(workspace: Workspace, assignments: Sequence[Assignment], path: P
     pages[_("Guide")] = SheetPage([SheetColumn(_("About"), 26), SheetColumn(_("What to do"), 120)], guide)
     write_whole(path, sheet_bytes(pages))
     return folder if folder.exists() else None
+
+
+def _version(code: str, cell: SourceCell, stored: CellState) -> str:
+    """The card and the output that the row shows, to which the import ties its score."""
+    gold = cell.gold.gold_sha256 if stored.gold_sha256 and isinstance(cell.gold, GoldCard) and cell.output else None
+    output = cell.output.sha256 if stored.output_sha256 and cell.output else None
+    return f"{code}:{gold or stored.gold_sha256 or ''}:{output or stored.output_sha256 or ''}"
 
 
 def _scores_page(rows: list[_SheetRow]) -> SheetPage:

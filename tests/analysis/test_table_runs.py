@@ -61,7 +61,7 @@ def test_rows_with_one_prompt_are_told_apart_by_their_answers(cli, bench):
     ]
     import_scores(bench.workspace, table(bench, cli, rows), "quiz", rater="anna", mapping={"score": "human"})
     assert [score.final_score for score in bench.store.expert_scores("quiz")] == [100, 0, 0]
-    with pytest.raises(InputError, match=r"(?s)line 2: .*no such answer.*line 3: .*prompt of no cell"):
+    with pytest.raises(InputError, match=r"(?s)line 2: .*another answer.*line 3: .*prompt of no cell"):
         bench.load("question,answer,rater,score\nCapital of Peru?,Rome,b,5\nCapital of Mars?,Lima,b,5", "quiz")
 
 

@@ -128,3 +128,20 @@ def test_a_sample_warns_of_a_name_that_has_no_token(cli, bench):
     cli("serve", "--add-expert", "Anna", *here)
     (note,) = cli.json("sample", "demo", "-n", 2, "--experts", "anna,borsi", *here)["notes"]
     assert note.startswith("There is no token for borsi,")
+
+
+def test_a_score_is_tied_to_the_answer_that_its_sheet_showed(cli, bench):
+    here = "--workspace", bench.root
+    for answer, name, draw in (("7", "old", ("-n", 1)), ("8", "new", ())):
+        store_answers(bench.workspace, "quiz", [AnswerRow(task_id="q", answer=answer, gold={"expected": 7})])
+        cli("score", "quiz", *here)
+        cli("sample", "quiz", *draw, "--out", sheet := bench.root / f"{name}.xlsx", *here)
+        book = openpyxl.load_workbook(sheet)
+        fill(book["Scores"], 2, {"rater": name, "total": 100})
+        book.save(sheet)
+    book["Scores"].delete_cols(book["Scores"].max_column)  # An earlier release's sheet notes no version.
+    fill(book["Scores"], 2, {"rater": "released"})
+    book.save(bench.root / "released.xlsx")
+    for name, counts in (("old", False), ("released", False), ("new", True)):
+        done = cli.json("import", "scores", bench.root / f"{name}.xlsx", "--as", "expert", *here)
+        assert done["added"] == 1 and any("do not count" in note for note in done["notes"]) != counts

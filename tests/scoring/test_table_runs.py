@@ -103,7 +103,7 @@ def test_a_run_imported_with_items_is_scored_on_its_experts_scale(empty, cli):
         },
     )
     words = ["import", "scores", empty.root / "scores.csv", "--run", "old", "--as", "expert", "--scale", "1:5"]
-    cli(*words, "--items", empty.root / "items.csv", "--workspace", empty.root)
+    cli(*words, "--criteria", "clarity", "--items", empty.root / "items.csv", "--workspace", empty.root)
     with FakeLlm() as llm:
         scoring = by_model(empty, "old", llm)
     assert [verdict.module for verdict in scoring.verdicts] == ["chat"] * 3

@@ -45,6 +45,7 @@ class Imported:
     changed: int = 0
     unchanged: int = 0
     declined: int = 0
+    criteria: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
@@ -71,8 +72,6 @@ class ImportChange:
             used = {name for entry in entries.values() for name in entry.points} | set(self.run.criteria)
             self.run = self.run.model_copy(update={"criteria": [name for name in target.criteria if name in used]})
             self._note_identity(entries, new)
-        elif not target.scale:
-            self._note_small_scores(entries)
         if result.role == "expert":
             self._add_experts(entries, source, {cell.key for cell in reader.drawn})
         else:
@@ -178,18 +177,6 @@ class ImportChange:
                 self._note(
                     f"{outside} scores lie outside the experts' scale, {low:g} to {high:g}, and are kept as they are."
                 )
-
-    def _note_small_scores(self, entries: Entries) -> None:
-        """Marks from 1 to 5 are legal points too, so only a note can warn of them."""
-        rubric = self.run.rubric
-        given = [(name, value) for entry in entries.values() for name, value in entry.points.items() if value]
-        tops = [rubric.components[name].high if rubric and name in rubric.components else 100 for name, _ in given]
-        most = max((value for _, value in given), default=0)
-        if len(given) >= 3 and most <= 10 and 5 * most <= max(tops):
-            self._note(
-                f"No score is above {most:g}, and they were taken as points out of {max(tops):g}. If the file has a "
-                "scale of its own, import it again with that, as in --scale 1:5."
-            )
 
     def _count(self, earlier: object, same: bool) -> bool:
         """Count a score, and say whether it is to be stored."""

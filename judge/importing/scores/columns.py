@@ -15,6 +15,7 @@ Role = Literal["expert", "judge"]
 # Within a field, an earlier header wins where a file has two.
 HEADERS = {
     "code": "cell_code, код работы, код ячейки",
+    "version": "cell_version",
     "item": "item_id, item, элемент, id элемента, id ответа, объект",
     "task": "task_id, task, задача, задание, id задачи, id задания, код задачи, код задания, номер задачи, "
     "номер задания, № задачи, № задания, идентификатор задачи, идентификатор задания",
@@ -23,7 +24,7 @@ HEADERS = {
     "эксперт, оценщик, разметчик, асессор, аннотатор, рецензент, проверяющий, фио эксперта, имя эксперта",
     "judge": "judge, judge_id, judge name, судья",
     "criterion": "criterion, criteria, component, dimension, metric, критерий, компонент, показатель, метрика",
-    "score": "score, points, rating, grade, value, балл, баллы, оценка, значение",
+    "score": "score, points, rating, grade, value, балл, баллы, оценка, значение, verdict, вердикт",
     "total": "total, total score, raw_score, final_score, sum, итого, итог, всего, сумма, итоговый балл, общий балл, "
     "итоговая оценка, общая оценка",
     "run": "run, run_id, прогон, запуск",
@@ -40,7 +41,7 @@ HEADERS = {
     "length": "length, длина",
     "prompt": "prompt, question, промпт, запрос, вопрос",
     "messages": "messages",
-    "answer": "answer, response, output, ответ",
+    "answer": "response, output, answer, ответ",
 }
 COMPONENTS = {
     "correctness": "правильность, корректность, точность",
@@ -54,8 +55,9 @@ COMPONENTS = {
 # Numbers that spreadsheets and exports carry, and that are no criteria.
 BOOKKEEPING = re.compile(
     r"|n|no|nr|num|number|row|line|index|unnamed\d*|пп|номер|date|дата|time|время|timestamp|createdat|seed|files"
-    r"|(\w*tokens|cost|latency|duration)\w*"
+    r"|(\w*tokens|cost|latency|duration)\w*|leadtime"
 )
+IDENTIFIER = re.compile(r"(.*[\W_])?(?i:id)|.*[a-z]I[dD]")
 RANGE_HINT = re.compile(r"\s*[(\[][^()\[\]\d]*\d[^()\[\]]*[)\]]\s*$|[,/]\s*(из |до |max )?\d[\d\s.–-]*$")
 
 _FIELDS = {column_key(name): field for field, names in HEADERS.items() for name in names.split(", ")}
@@ -98,11 +100,13 @@ def criterion_named(name: str, criteria: Iterable[str]) -> str | None:
 def find_columns(table: Table, role: Role, criteria: Iterable[str] = (), mapping: Mapping[str, str] = {}) -> Columns:
     """A header that spells one of `criteria` is that criterion, even if it could be a field, such as `length`.
 
-    `mapping` gives the columns that the user named, by field or criterion.
+    `mapping` gives the columns that the user named, by field or criterion. An empty name says that there is none.
     """
     fields: dict[str, str] = {}
     renamed: dict[str, str] = {}
     for name, column in mapping.items():
+        if not column:
+            continue
         if not (header := criterion_named(column, table.header)):
             raise InputError(f"--map {name}={column}: {table.name} has no such column; it has {listed(table.header)}.")
         if field := _FIELDS.get(column_key(name)):
@@ -110,7 +114,7 @@ def find_columns(table: Table, role: Role, criteria: Iterable[str] = (), mapping
         else:
             renamed[header] = name
     rest = [header for header in table.header if header not in (*fields.values(), *renamed)]
-    mapped = set(fields)
+    mapped = {field for name in mapping if (field := _FIELDS.get(column_key(name)))}
     others: list[str] = []
     unused: list[str] = []
     for header in sorted(rest, key=lambda header: _RANK.get(column_key(bare(header)), len(_RANK))):
@@ -120,7 +124,7 @@ def find_columns(table: Table, role: Role, criteria: Iterable[str] = (), mapping
             raise InputError(f"{table.name}: `{fields[field]}` and `{header}` name the same column. Remove one.")
         if field not in ("score", "total") and criterion_named(header, criteria):
             others.append(header)
-        elif field and field not in fields:
+        elif field and field not in fields and field not in mapped:
             fields[field] = header
         else:
             (unused if field or BOOKKEEPING.fullmatch(key) else others).append(header)
@@ -129,7 +133,7 @@ def find_columns(table: Table, role: Role, criteria: Iterable[str] = (), mapping
     others += [fields.pop(name) for name in sorted(strays & fields.keys())]
     if rater := fields.get(role) or fields.get("judge" if role == "expert" else "expert"):
         fields["rater"] = rater
-    fields |= _answers_columns(table, fields, others)
+    fields |= _answers_columns(table, {*fields, *mapped}, others)
     others = [header for header in others if header not in fields.values()]
     if "id" in fields and not {"item", "task"} & fields.keys():
         fields["task"] = fields["id"]
@@ -138,29 +142,42 @@ def find_columns(table: Table, role: Role, criteria: Iterable[str] = (), mapping
             f"{table.name}: no column says which cell a row is about; the header has {listed(table.header)}. "
             "Name one `task_id` or `item_id`, or pass --map task_id=COLUMN or --map prompt=COLUMN."
         )
-    if mapped & {"score", "total"}:  # The user has said where the scores are.
-        others, unused = [], [*others, *unused]
+    # The user has said where the scores are, or the column holds IDs.
+    is_named = mapped & fields.keys() & {"score", "total"}
+    unused += [header for header in others if is_named or IDENTIFIER.fullmatch(header)]
+    others = [header for header in others if header not in unused]
     return Columns(fields, others, unused, renamed)
 
 
-def _answers_columns(table: Table, fields: dict[str, str], others: list[str]) -> dict[str, str]:
+def _answers_columns(table: Table, fields: set[str], others: list[str]) -> dict[str, str]:
     """A table of answers may bring its own scores. Some of its headers, such as `instruction`, also name criteria."""
     roles = {role: role for role in ("system", "prompt", "answer", "messages") if role not in fields}
-    roles |= {} if {"code", "item", "task", "id"} & fields.keys() else {"task": "task_id"}
+    roles |= {} if {"code", "item", "task", "id"} & fields else {"task": "task_id"}
     return {
         field: header
         for field, role in roles.items()
         for header in reversed(others)
-        if criterion_named(header, ROLES[role]) and (field == "task" or not holds_scores(table, header))
+        if criterion_named(header, ROLES[role]) and (field == "task" or _holds_text(table, header))
     }
 
 
 def holds_scores(table: Table, header: str) -> bool:
     """Most of the column's filled cells are scores, so one slip does not hide a criterion."""
+    scores, others = _count(table, header)
+    return scores > 0 and scores >= others
+
+
+def _holds_text(table: Table, header: str) -> bool:
+    scores, others = _count(table, header)
+    return others > scores
+
+
+def _count(table: Table, header: str) -> tuple[int, int]:
+    """How many cells hold a score or N/A, and how many something else."""
     scores = others = 0
     for row in table.rows:
         try:
-            scores += isinstance(score_of(row.values[header]), float | bool)
+            scores += score_of(row.values[header]) is not None
         except BadValue:
             others += 1
-    return scores > 0 and scores >= others
+    return scores, others

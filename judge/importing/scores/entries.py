@@ -1,18 +1,18 @@
 """From the rows of a file to one entry for each cell and rater."""
 
 import json
-import shlex
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import Any
 
 from judge.errors import InputError, listed
-from judge.importing.scores.columns import Columns, Role, criterion_named, find_columns, holds_scores
+from judge.importing.scores.choosing import ScoreColumns, choose_columns, require_scores
+from judge.importing.scores.columns import Role, find_columns
+from judge.importing.scores.scales import HIGHEST_MARK, Unscaled
 from judge.importing.scores.targets import TOTAL, ImportTarget
 from judge.importing.scores.values import (
-    NUMBER,
     SUMMARIES,
     BadValue,
     id_of,
@@ -22,7 +22,7 @@ from judge.importing.scores.values import (
     whole_number,
     yes_or_no,
 )
-from judge.text import Row, Table, is_blank
+from judge.text import Row, Table, cell_text, is_blank
 from judge.workspace import AnswerRow, CellKey, DrawnCell, Item, Store, drawn_cells
 
 BOTH_SCORED_AND_DECLINED = "the cell has both a score and a reason to decline; clear one of them"
@@ -48,8 +48,8 @@ class ScoreEntry:
 
     @property
     def is_kept(self) -> bool:
-        """In a blind sheet a comment is an expert's work, even with no score beside it."""
-        return self.has_marks or bool(self.drawn and self.comment)
+        """A comment is an expert's work, even with no score beside it."""
+        return self.has_marks or bool(self.comment)
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,11 @@ class Reader:
         role: Role,
         rater: str | None,
         mapping: Mapping[str, str],
+        criteria: Sequence[str] = (),
     ):
         self.store, self.open_run, self.run, self.role, self.default_rater = store, open_run, run, role, rater
-        self.mapping = mapping
+        self.mapping, self.criteria = mapping, criteria
+        self.unscaled: dict[str, list[Unscaled]] = defaultdict(list)  # by judge; the experts share one scale
         self.entries: dict[tuple[CellKey, str], ScoreEntry] = {}
         self.items: dict[CellKey, Item] = {}
         self.modules: dict[CellKey, str] = {}
@@ -93,7 +95,15 @@ class Reader:
         return {cell.code: cell for cell in self.drawn}
 
     def read_scores(self, table: Table) -> None:
-        columns, scored = self._layout(table)
+        columns = self.columns_of(table)
+        if "rater" not in columns.fields and not self.default_rater:
+            raise InputError(
+                f"{table.name}: no column says who gave the scores; the header has {listed(table.header)}. "
+                f"Name one `{'rater' if self.role == 'expert' else 'judge'}`, or pass --rater NAME."
+            )
+        is_named = bool(self.criteria) or any(header in self.mapping.values() for header in columns.scored)
+        require_scores(table, columns, self._runs_in(table), is_named)
+        self.ignored_columns += columns.unused
         self.rows += len(table.rows) + len(table.bad_rows)
         self.invalid += [Invalid(line, problem, table.sheet) for line, problem in table.bad_rows]
         rows = table.rows
@@ -105,7 +115,7 @@ class Reader:
                 if "met" in columns.fields:
                     self._take_tick(row, columns.fields, table)
                 else:
-                    self._take(row, columns.fields, scored, table)
+                    self._take(row, columns.fields, columns.scored, table)
             except BadValue as problem:
                 self.invalid.append(Invalid(row.line, str(problem), table.sheet))
 
@@ -131,54 +141,18 @@ class Reader:
                 raise InputError(f"{table.name}, line {row.line}: {problem}.") from None
         return strays
 
-    def _layout(self, table: Table) -> tuple[Columns, dict[str, str]]:
-        """The file's fields, and the criterion that each column of scores holds."""
-        columns = find_columns(table, self.role, (), self.mapping)
-        runs = [self.open_run(name) for name in self._runs_in(table, columns.fields)]
-        components = [name for run in runs for name in run.components()]
-        if "criterion" not in columns.fields:
-            length = columns.fields.get("length")
-            rated = [length] if length and _holds_marks(table, length) else []
-            columns = find_columns(table, self.role, [*components, *rated], self.mapping)
-        fields = columns.fields
-        if "rater" not in fields and not self.default_rater:
-            raise InputError(
-                f"{table.name}: no column says who gave the scores; the header has {listed(table.header)}. "
-                f"Name one `{'rater' if self.role == 'expert' else 'judge'}`, or pass --rater NAME."
-            )
-        if "met" in fields:
-            return columns, {}
-        single = fields.get("score") or fields.get("total")
-        scored = {}
-        if "criterion" not in fields:
-            free = any(run.is_open for run in runs)
-            wanted = [h for h in columns.others if criterion_named(h, components) or (free and holds_scores(table, h))]
-            # In a blind sheet, a number among what the expert reads is no criterion.
-            wanted = [header for header in wanted if "code" not in fields or criterion_named(header, components)]
-            scored = {header: header for header in wanted} | columns.renamed
-        if single:
-            scored[single] = TOTAL
-        if not scored and "rules" not in fields:
-            wide = listed(components) if components else "each criterion"
-            likely = next((header for header in columns.others if holds_scores(table, header)), "COLUMN")
-            raise InputError(
-                f"{table.name}: no column holds scores; the header has {listed(table.header)}. "
-                f"Pass --map {shlex.quote(f'score={likely}')}, or give a column to {wide}."
-            )
-        rest = [header for header in (*columns.others, *columns.unused) if header not in scored]
-        # The text of a table of answers, or of a blind sheet, is for the expert to read.
-        rest = [header for header in rest if "code" not in fields or holds_scores(table, header)]
-        self.ignored_columns += [name for name in rest if name not in ("gold", "reference", "context", "files")]
-        return columns, scored
+    def columns_of(self, table: Table) -> ScoreColumns:
+        return choose_columns(table, self.role, self._runs_in(table), self.mapping, self.criteria)
 
-    def _runs_in(self, table: Table, fields: dict[str, str]) -> set[str]:
+    def _runs_in(self, table: Table) -> list[ImportTarget]:
+        fields = find_columns(table, self.role, (), self.mapping).fields
         if "code" in fields:
             codes = {text_of(row.values[fields["code"]]).upper() for row in table.rows}
-            return {cell.key.run for cell in self.drawn if cell.code in codes}
+            return [self.open_run(run) for run in {cell.key.run for cell in self.drawn if cell.code in codes}]
         if "run" not in fields and not self.run:
             raise InputError(f"{table.name} has no `run` column. Say which run it scores with --run RUN.")
         named = {text_of(row.values[fields["run"]]) for row in table.rows} if "run" in fields else {""}
-        return {name or self.run or "" for name in named} - {""}
+        return [self.open_run(run) for run in {name or self.run or "" for name in named} - {""}]
 
     def _take(self, row: Row, fields: dict[str, str], scored: dict[str, str], table: Table) -> None:
         cell = {name: row.values[header] for name, header in fields.items()}
@@ -191,31 +165,37 @@ class Reader:
         declined = _long_text(cell.get("decline")) or ""
         if "code" in cell and text_of(cell.get("rater")):
             self._holders[text_of(cell["code"]).upper()].add(text_of(cell["rater"]))
-        if not (given or rules or declined or ("code" in cell and _long_text(cell.get("comment")))):
+        name = text_of(cell.get("rater")) or self.default_rater
+        is_remark = self.role == "expert" and (name or "code" in cell) and _long_text(cell.get("comment"))
+        if not (given or rules or declined or is_remark):
             self.empty_rows += 1
             return
         if "criterion" in cell and TOTAL in given:
             raise BadValue("the criterion is empty; name it, or write `total`")
         key, drawn = self._cell(cell)
         target = self.open_run(key.run)
-        if not (name := text_of(cell.get("rater")) or self.default_rater):
+        if not name:
             raise BadValue(f"the {'rater' if self.role == 'expert' else 'judge'} is empty; name one, or pass --rater")
         rater, rubric = target.rater(name), target.rubric(key)
         points: dict[str, float | None] = {}
+        entry = self.entries.get((key, rater)) or ScoreEntry(table.sheet, row.line, drawn=drawn)
+        unscaled = []
         for name, score in given.items():
             criterion = target.criterion(name, rubric)
-            points[criterion] = None if isinstance(score, str) else target.points(score, criterion, rater, rubric)
+            own = target.span(criterion, rater, rubric)
+            points[criterion] = None if isinstance(score, str) else target.points(score, criterion, own)
+            # A blind sheet states its scales.
+            if isinstance(score, float) and own and own[1] > HIGHEST_MARK and not target.scale and not drawn:
+                unscaled.append(Unscaled(entry.points, criterion, score, own))
         if rules:
             target.check_rules(rules, rubric)
         if not rules and all(value is None for value in points.values()):
-            self.empty_rows += not declined and not (drawn and _long_text(cell.get("comment")))
+            self.empty_rows += not declined and not is_remark
         elif declined:
             raise BadValue(BOTH_SCORED_AND_DECLINED)
-        elif key in target.proved and (status := target.proved[key].status) in ("na", "missing"):
-            state = "is N/A" if status == "na" else "was not run"
-            raise BadValue(f"{key.task_id} {state} in `{key.run}`, so it has no score; leave the row empty")
+        else:
+            target.check_scorable(key)
         picked = yes_or_no(cell["picked"], "picked") if "picked" in cell else None
-        entry = self.entries.get((key, rater)) or ScoreEntry(table.sheet, row.line, drawn=drawn)
         for criterion, value in points.items():
             if entry.points.get(criterion, value) != value:
                 raise BadValue(
@@ -225,12 +205,17 @@ class Reader:
         self._describe(key, cell)
         self.entries[key, rater] = entry
         entry.points |= points
+        self.unscaled[rater if self.role == "judge" else ""] += unscaled
         entry.declined = declined or entry.declined
         if rules is not None:
             entry.rules = list(dict.fromkeys([*(entry.rules or ()), *rules]))
         if picked is not None:
             entry.picked = picked or bool(entry.picked)
-        if (comment := _long_text(cell.get("comment"))) and comment not in entry.comment:
+        if (
+            (is_remark or entry.has_marks)
+            and (comment := _long_text(cell.get("comment")))
+            and comment not in entry.comment
+        ):
             entry.comment = f"{entry.comment}\n{comment}".strip()
 
     def _take_tick(self, row: Row, fields: dict[str, str], table: Table) -> None:
@@ -259,6 +244,10 @@ class Reader:
                 raise BadValue(f"the code `{code}` is from no sample of this workspace; put back the one it had")
             if drawn.key not in self.open_run(drawn.key.run).states:
                 raise BadValue(f"the cell behind {code} has left its run; remove the row")
+            # A sheet may have been written after the draw, and notes which card and output it showed.
+            match text_of(cell.get("version")).split(":"):
+                case [drawn.code, gold, output]:
+                    drawn = drawn._replace(gold_sha256=gold or None, output_sha256=output or None)
             return drawn.key, drawn
         names = ("run", "item", "task", "system", "trial", "prompt", "messages", "answer")
         spelled = tuple(text_of(cell[name]) if name in cell else "" for name in names)
@@ -310,10 +299,4 @@ def _is_summary(row: Row, criterion: str | None) -> bool:
 
 
 def _long_text(value: object) -> str | None:
-    return None if is_blank(value) else str(value).replace("\r\n", "\n").strip()
-
-
-def _holds_marks(table: Table, header: str) -> bool:
-    """A `length` that never passes 10 is a mark for the length, and no count of characters."""
-    texts = {text_of(row.values[header]) for row in table.rows}
-    return max((float(text.replace(",", ".")) for text in texts if NUMBER.fullmatch(text)), default=11) <= 10
+    return None if is_blank(value) else cell_text(value).strip()

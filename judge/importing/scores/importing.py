@@ -1,14 +1,17 @@
 """Import experts' scores, or another tool's judge, from a file."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
+from typing import Literal
 
 from judge.errors import InputError, counted, listed
 from judge.importing.scores.changes import Entries, ImportChange, Imported
+from judge.importing.scores.choosing import ScoreColumns
 from judge.importing.scores.columns import KNOWN_HEADERS, Role, find_columns
 from judge.importing.scores.entries import BOTH_SCORED_AND_DECLINED, Invalid, Reader
+from judge.importing.scores.scales import settle_scale
 from judge.importing.scores.targets import ImportTarget, Scale
 from judge.readers import read_table, read_tables
 from judge.text import Table
@@ -24,12 +27,13 @@ def import_score_file(
     run: str | None = None,
     role: Role = "expert",
     *,
-    scale: Scale | None = None,
+    scale: Scale | Literal["points"] | None = None,
     skip_invalid: bool = False,
     picked: bool = False,
     rater: str | None = None,
     items: Path | None = None,
     mapping: Mapping[str, str] = {},
+    criteria: Sequence[str] = (),
 ) -> Imported:
     """Store the whole file in one transaction. A bad row stops all of it, unless `skip_invalid` is set.
 
@@ -38,17 +42,10 @@ def import_score_file(
     store = Store(workspace.database)
     if is_export(path):
         return _restore(store, path, role)
-    tables, known = _score_tables(path, role, mapping), {info.name.casefold(): info.name for info in store.runs()}
-    targets: dict[str, ImportTarget] = {}
-
-    def open_run(name: str) -> ImportTarget:
-        if name not in targets:
-            stored = name if name in known.values() else known.get(name.casefold(), name)
-            targets[name] = targets[stored] = targets.get(stored) or ImportTarget(workspace, store, stored, role, scale)
-        return targets[name]
-
-    reader = Reader(store, open_run, run and workspace.run_name(run), role, rater, mapping)
-    with store.reading() if known else nullcontext():  # Held open, the file is loaded once for all the queries.
+    tables = _score_tables(path, role, mapping)
+    reader = _reader(workspace, store, run, role, None if scale == "points" else scale, rater, mapping, criteria)
+    # Held open, the file is loaded once for all the queries.
+    with store.reading() if workspace.database.exists() else nullcontext():
         for table in tables:
             reader.read_scores(table)
         by_run: dict[str, Entries] = defaultdict(dict)
@@ -57,7 +54,9 @@ def import_score_file(
                 entry.picked = picked or entry.picked
                 by_run[key.run][key, name] = entry
         result = _result(reader, by_run, items)
-        changes = [ImportChange(targets[name], entries, reader, path.name, result) for name, entries in by_run.items()]
+        for judge, numbers in reader.unscaled.items() if scale != "points" else ():
+            result.notes += settle_scale(numbers, f"{path}, {judge}" if judge else str(path))
+        changes = [ImportChange(reader.open_run(name), own, reader, path.name, result) for name, own in by_run.items()]
         refusals = _refusals(reader, result)
         events = pass_on(store, refusals) if refusals else []
 
@@ -73,6 +72,36 @@ def import_score_file(
             for change in needed:
                 change.write(connection)
     return result
+
+
+def preview_scores(
+    workspace: Workspace, path: Path, run: str | None = None, role: Role = "expert", mapping: Mapping[str, str] = {}
+) -> tuple[Table, ScoreColumns]:
+    """The file's first table, and what an import would take each column for. Nothing is stored."""
+    table, *_ = _score_tables(path, role, mapping)
+    return table, _reader(workspace, Store(workspace.database), run, role, None, None, mapping, ()).columns_of(table)
+
+
+def _reader(
+    workspace: Workspace,
+    store: Store,
+    run: str | None,
+    role: Role,
+    scale: Scale | None,
+    rater: str | None,
+    mapping: Mapping[str, str],
+    criteria: Sequence[str],
+) -> Reader:
+    known = {info.name.casefold(): info.name for info in store.runs()}
+    targets: dict[str, ImportTarget] = {}
+
+    def open_run(name: str) -> ImportTarget:
+        if name not in targets:
+            stored = name if name in known.values() else known.get(name.casefold(), name)
+            targets[name] = targets[stored] = targets.get(stored) or ImportTarget(workspace, store, stored, role, scale)
+        return targets[name]
+
+    return Reader(store, open_run, run and workspace.run_name(run), role, rater, mapping, criteria)
 
 
 def _refusals(reader: Reader, result: Imported) -> list[tuple[CellKey, str, str]]:
@@ -110,6 +139,7 @@ def _restore(store: Store, path: Path, role: Role) -> Imported:
 def _result(reader: Reader, by_run: dict[str, Entries], items: Path | None) -> Imported:
     raters = sorted({name for entries in by_run.values() for _, name in entries})
     result = Imported(reader.role, sorted(by_run), raters, reader.rows, reader.empty_rows, reader.invalid)
+    result.criteria = list({name: 0 for entry in reader.entries.values() for name in entry.points if name})
     if reader.ignored_columns:
         result.notes.append(f"Columns that were not used: {listed(dict.fromkeys(reader.ignored_columns))}.")
     if reader.summary_lines:

@@ -7,10 +7,13 @@ from functools import cached_property
 
 from judge.errors import listed
 from judge.importing.scores.values import BadValue, id_of, loosely, text_of
+from judge.text import without_reasoning
 from judge.workspace import AnswerRow, CellKey, SourceCell
 
 # Seeking a near name is slow, and a file for another run has thousands of misses.
 MOST_HINTS = 20
+# Only so many letters are compared, since a spreadsheet cuts a long text.
+LONGEST_QUOTE = 15_000
 
 
 class CellFinder:
@@ -36,12 +39,16 @@ class CellFinder:
             key for key in known if not system or loosely(system) in (loosely(key.system), loosely(key.run))
         ]
         of_trial = [key for key in fitting if trial in (None, key.trial)]
-        if len(of_trial) > 1 and (answer := text_of(said().exchange().answer)):
-            same = [key for key in of_trial if key in self._texts and self._texts[key][1] == answer]
+        if of_trial and (quoted := _letters(said().exchange().answer or "")):
+            held = {key: text for key in of_trial if (text := self._texts.get(key, ("", None))[1]) is not None}
+            same = [key for key, text in held.items() if _quotes(quoted, text)]
             if len({key.system for key in same}) == 1:
                 return same
-            if not same and not self._takes_new:
-                raise BadValue(f"{name} has no such answer in the run `{self._run}`; add `system` and `trial` columns")
+            if not same and len(held) == len(of_trial) and (system or len(held) == 1 or not self._takes_new):
+                raise BadValue(
+                    f"{name} has another answer in the run `{self._run}` than the row quotes; name the run that was "
+                    "scored, or pass --map answer= if that column is not the answer"
+                )
         trial = 1 if trial is None else trial
         if len(found := [key for key in fitting if key.trial == trial]) == 1:
             return found
@@ -71,11 +78,13 @@ class CellFinder:
         return self.tasks.get(row.task_id) or self._prompts.get(prompt, [])
 
     @cached_property
-    def _texts(self) -> dict[CellKey, tuple[str, str]]:
-        return {
-            cell.key: (text_of(cell.task.prompt), text_of(cell.output and cell.output.answer))
-            for cell in self._read_cells()
-        }
+    def _texts(self) -> dict[CellKey, tuple[str, str | None]]:
+        """Each cell's prompt, and its answer where the work is a text."""
+        texts = {}
+        for cell in self._read_cells():
+            answer = _letters(cell.output.answer) if cell.output and not cell.output.files else None
+            texts[cell.key] = text_of(cell.task.prompt), answer
+        return texts
 
     @cached_property
     def _prompts(self) -> dict[str, list[CellKey]]:
@@ -90,6 +99,17 @@ class CellFinder:
         known = list(self.tasks)
         near = get_close_matches(task_id, known[:5000], 1, 0.8) if self._hints > 0 else []
         return f"did you mean {near[0]}?" if near else f"its IDs look like {listed(known[:3])}"
+
+
+def _letters(answer: str) -> str:
+    """An answer without what a spreadsheet or another tool may change in it."""
+    return "".join(id_of(without_reasoning(answer)).casefold().split()).removeprefix("'")
+
+
+def _quotes(quoted: str, answer: str) -> bool:
+    start = quoted.removesuffix("…").removesuffix("...")
+    is_cut = start != quoted or len(quoted) > LONGEST_QUOTE
+    return quoted == answer or (is_cut and bool(start) and answer.startswith(start[:LONGEST_QUOTE]))
 
 
 def _plain(task_id: str) -> str:

@@ -7,10 +7,11 @@ from functools import cached_property
 from judge.errors import InputError, listed
 from judge.importing.scores.columns import Role, bare, criterion_named, is_total
 from judge.importing.scores.matching import CellFinder
-from judge.importing.scores.values import BadValue
+from judge.importing.scores.values import BadValue, Percentage
 from judge.scoring import ZERO_RULES, is_current
 from judge.workspace import (
     CHECKS_JUDGE,
+    AnswerRow,
     CellKey,
     ExpertScore,
     GoldCard,
@@ -22,6 +23,8 @@ from judge.workspace import (
     Verdict,
     Workspace,
     open_stored_cell,
+    read_rows,
+    row_ids,
     stored_source,
 )
 
@@ -110,15 +113,21 @@ class ImportTarget:
             self._criteria[place] = found or TOTAL
         return self._criteria[place]
 
-    def points(self, score: float | bool, criterion: str, rater: str, rubric: Rubric | None) -> float:
-        """A score in the run's own units, checked against its scale."""
+    def span(self, criterion: str, rater: str, rubric: Rubric | None) -> Scale | None:
+        """The lowest and the highest points, where the run knows them."""
         if self.is_open:
-            own = self.scale_of(rater)
-        else:
-            part = rubric.components[criterion] if rubric and criterion else None
-            own = (part.low, part.high) if part else (0, 100)
+            return self.scale_of(rater)
+        part = rubric.components[criterion] if rubric and criterion else None
+        return (part.low, part.high) if part else (0, 100)
+
+    def points(self, score: float | bool, criterion: str, own: Scale | None) -> float:
+        """A score in the run's `own` units, checked against its scale."""
         if isinstance(score, bool):
             return float((own or (0, 1))[score])
+        if isinstance(score, Percentage):
+            if self.scale not in ((0, 1), (0, 100)):
+                raise BadValue(f"the score is {score:g}%; pass --scale 0:100 if 100% is the highest")
+            score = score / 100 if self.scale == (0, 1) else float(score)
         given = self.scale or own
         if given and not given[0] <= score <= given[1]:
             cure = "correct it" if self.scale else "correct it, or name the file's scale with --scale"
@@ -133,6 +142,22 @@ class ImportTarget:
             return self.run.scale
         earlier = judge.config.get("scale") if (judge := self.judge(rater)) else None
         return self.scale or ((earlier[0], earlier[1]) if earlier else None)
+
+    def check_scorable(self, key: CellKey) -> None:
+        if key in self.proved and (status := self.proved[key].status) in ("na", "missing"):
+            state = "is N/A" if status == "na" else "was not run"
+            raise BadValue(f"{key.task_id} {state} in `{key.run}`, so it has no score; leave the row empty")
+        if key in self.states and not self.states[key].output_sha256 and key in self._errored:
+            raise BadValue(f"{key.task_id} ended in an error in `{key.run}`, so it has no score; leave the row empty")
+
+    @cached_property
+    def _errored(self) -> set[CellKey]:
+        if self.run.kind not in ("table", "agents"):
+            return set()
+        numbers = sorted(number for number, *_ in row_ids(self.store, self.run.name) if number is not None)
+        rows = read_rows(self.store, self.run.name, numbers)
+        unseen = ((key, body) for key, body in rows if key in self.states and not self.states[key].output_sha256)
+        return {key for key, body in unseen if AnswerRow.model_validate_json(body).error}
 
     def check_rules(self, rules: Iterable[str], rubric: Rubric | None) -> None:
         allowed = [*(rubric.caps if rubric else ()), *ZERO_RULES]

@@ -7,13 +7,18 @@ from functools import lru_cache
 from math import isfinite
 from typing import Literal
 
+from judge.text import ShownNumber
+
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?", re.ASCII)
 NOT_APPLICABLE = {"n/a", "na", "n.a.", "#n/a", "#н/д", "н/д", "н/п", "нд", "н.д.", "not applicable", "не применимо"}
 NOT_APPLICABLE |= {"н/о", "не оценивается"}
 NOTHING = {"", "-", "--", "–", "—", "nan", "null", "none", "\\n", "нет данных"}
-YES = {"true", "yes", "pass", "passed", "да", "истина"}
-NO = {"false", "no", "fail", "failed", "нет", "ложь"}
-INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
+YES = {"true", "yes", "y", "pass", "passed", "correct", "right", "accept", "accepted", "✓", "✔", "✅", "👍"}
+YES |= {"да", "истина", "верно", "верный", "правильно", "правильный", "корректно", "зачет", "зачтено", "принято"}
+NO = {"false", "no", "n", "fail", "failed", "incorrect", "wrong", "reject", "rejected", "✗", "✘", "❌", "👎"}
+NO |= {"нет", "ложь", "неверно", "неверный", "неправильно", "неправильный", "некорректно", "незачет", "отклонено"}
+NO |= {"not correct", "не верно", "не правильно", "не зачет", "не зачтено", "не принято"}
+INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad\ufe0f"))
 LOOKALIKES = str.maketrans("авекмнорстху", "abekmhopctxy")
 SUMMARIES = {"total", "totals", "grand total", "sum", "average", "mean", "итого", "итог", "всего", "среднее"}
 RULES = {
@@ -30,12 +35,18 @@ RULES = {
 Score = float | bool | Literal["n/a"] | None
 
 
+class Percentage(float):
+    """85 for a cell that shows 85%."""
+
+
 class BadValue(Exception):
     """What is wrong with a row, and the cure."""
 
 
 def text_of(value: object) -> str:
     """A name or an ID. A spreadsheet's 7.0 is 7."""
+    if isinstance(value, ShownNumber):
+        return _tidied(value.shown)
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return "" if value is None else _tidied(str(value))
@@ -65,23 +76,26 @@ def score_of(value: object) -> Score:
     """
     if isinstance(value, date | time):
         raise BadValue(f"the score is a date, {value}; a spreadsheet made it of a number, so type it again")
-    return _score_in(text_of(value))
+    if isinstance(value, ShownNumber) and not NUMBER.fullmatch(value.shown.strip(" %\u00a0")):
+        return float(value)  # Its format adds a word, as in "4 pts".
+    return _score_in(text_of(value[0] if isinstance(value, list) and len(value) == 1 else value))
 
 
 @lru_cache(maxsize=1 << 16)
 def _score_in(text: str) -> Score:
-    word = unicodedata.normalize("NFKC", text).lower().removeprefix("'").replace("−", "-")
-    if NUMBER.fullmatch(word) and isfinite(number := float(word.replace(",", "."))):
-        return number
+    word = unicodedata.normalize("NFKC", text).lower().removeprefix("'").replace("−", "-").replace("ё", "е")
+    digits = word.removesuffix("%").rstrip()
+    if NUMBER.fullmatch(digits) and isfinite(number := float(digits.replace(",", "."))):
+        return number if digits == word else Percentage(number)
     if word in NOTHING:
         return None
     if word in NOT_APPLICABLE:
         return "n/a"
-    if word in YES | NO:
-        return word in YES
+    if (verdict := word.rstrip(".!")) in YES | NO:
+        return verdict in YES
     if word.startswith("="):
         raise BadValue(f"the formula {text[:40]} has no stored value; open the file in a spreadsheet and save it")
-    raise BadValue(f"`{text[:40]}` is not a score; write a number, or N/A")
+    raise BadValue(f"`{text[:40]}` is not a score; write a number, pass, fail or N/A")
 
 
 def whole_number(value: object, name: str, least: int) -> int | None:

@@ -1,13 +1,16 @@
 import datetime
 import json
 
+import openpyxl
 import pytest
 from hypothesis import given, strategies as st
 
 from judge.errors import InputError
 from judge.experts import import_scores
+from judge.importing.scores.importing import preview_scores
 from judge.importing.scores.values import BadValue, score_of
 from judge.text.tables.writing import xlsx_bytes
+from judge.workspace import AnswerRow, store_answers
 from judge.workspace.formats.results import Finding
 
 WIDE = "task_id,rater,correctness,completeness,instruction,evidence,usability"
@@ -116,7 +119,10 @@ def test_an_imported_judge_is_rescaled_and_bound_by_what_code_proved(demo):
 
 def test_a_new_name_makes_a_run_whose_total_is_the_mean_of_its_criteria(bench):
     text = "№,item_id,system,group,judge,Clarity,tone,remark\n1,7,a,t1,j,4,2,fine\n2,7,b,t1,j,5,N/A,short"
-    assert "remark" in bench.load(text, "new", "judge", scale=(1, 5)).notes[0]
+    with pytest.raises(InputError, match=r"Clarity, tone may hold them.*--criteria"):
+        bench.load(text, "new", "judge", scale=(1, 5))
+    done = bench.load(text, "new", "judge", scale=(1, 5), criteria=["clarity", "tone"])
+    assert "remark" in done.notes[0] and done.criteria == ["Clarity", "tone"]
     verdicts = bench.store.verdicts("new", bench.store.pick_judge("new"))
     assert [(v.system, v.task, v.final_score) for v in verdicts] == [("a", "t1", 3), ("b", "t1", 5)]
     with pytest.raises(
@@ -168,11 +174,78 @@ def test_what_only_looks_like_a_number_is_refused(value):
         score_of(value)
 
 
-def test_marks_that_look_like_another_scale_get_a_warning(demo):
-    marks = {"X001": 4, "X002": 5, "C001": 3}
-    assert "--scale 1:5" in " ".join(demo.totals(marks).notes)
-    assert "--scale" not in " ".join(demo.totals(marks, scale=(1, 5)).notes)
-    assert "--scale" not in " ".join(demo.totals(marks | {"X001": 40}).notes)
+def test_marks_that_look_like_another_scale_need_one(demo):
+    marks = {"X001": 4, "X002": 5}
+    for rows in ("task_id,score\nX001,4\nX002,5", "task_id,score\nX001,0.85", WIDE + "\nX001,anna,9,8,10,7,9"):
+        with pytest.raises(InputError, match="--scale"):
+            demo.load(rows, rater="anna")
+    assert demo.finals() == {}
+    demo.totals(marks, scale=(1, 5))
+    assert list(demo.finals().values()) == [75, 100]
+    demo.totals(marks, scale="points")
+    assert list(demo.finals().values()) == [4, 5]
+    demo.totals(marks | {"X001": 40})
+    assert list(demo.finals().values()) == [40, 5]
+
+
+@pytest.mark.parametrize("scale", [(0, 1), (0, 100)])
+def test_a_cell_that_shows_a_percentage_needs_a_scale_and_is_that_share(demo, scale):
+    book = openpyxl.Workbook()
+    for row in (["task_id", "score"], ["X001", 0.85], ["X002", "40 %"]):
+        book.active.append(row)
+    book.active["B2"].number_format = "0%"
+    book.save(path := demo.root / "s.xlsx")
+    with pytest.raises(InputError, match="pass --scale 0:100"):
+        import_scores(demo.workspace, path, "demo", rater="anna")
+    import_scores(demo.workspace, path, "demo", rater="anna", scale=scale)
+    assert list(demo.finals().values()) == [85, 40]
+
+
+@pytest.mark.parametrize(
+    "words", [("1", "0"), ("1.0", "0,0"), ("Correct", "incorrect"), ("верно", "Не верно"), ("зачёт", "незачёт"), "✅❌"]
+)
+def test_verdicts_are_pass_or_fail_however_they_are_written(demo, words):
+    demo.totals(dict(zip(("X001", "X002"), words, strict=True)))
+    assert list(demo.finals().values()) == [100, 0]
+
+
+def test_other_columns_of_numbers_are_no_criteria(bench):
+    done = bench.load("id,annotator,annotation_id,lead_time,age,rating\n1,7,501,12.5,30,5\n2,7,502,3,41,1", "new")
+    assert (list(bench.finals("new").values()), done.criteria) == ([5, 1], [])
+
+
+@pytest.fixture
+def quiz(bench):
+    rows = [AnswerRow(task_id=f"q{n}", prompt=f"Sum {n}?", answer=f"It is\n{n}.") for n in (1, 2)]
+    store_answers(bench.workspace, "quiz", [*rows, AnswerRow(task_id="q3", prompt="Sum 3?", error="HTTP 500")])
+    return bench
+
+
+def test_rows_that_quote_another_answer_or_score_an_error_are_refused(quiz):
+    text = "task_id,answer,score\nq1,It is 1.,80\nq2,It is 7.,80\nq3,,80"
+    done = quiz.load(text, "quiz", rater="anna", skip_invalid=True)
+    assert [row.line for row in done.invalid] == [3, 4] and list(quiz.finals("quiz")) == [("q1", "anna")]
+    assert "another answer" in done.invalid[0].problem and "ended in an error" in done.invalid[1].problem
+    assert quiz.load(text, "quiz", rater="anna", skip_invalid=True, mapping={"answer": ""}).added == 1
+
+
+def test_a_comment_with_no_score_is_kept(quiz):
+    quiz.load("task_id,rater,comment\nq1,anna,Which sum?", "quiz")
+    assert [(s.final_score, s.comment) for s in quiz.store.expert_scores("quiz")] == [(None, "Which sum?")]
+    with pytest.raises(InputError, match="--map score=human"):
+        quiz.load("task_id,rater,user_id,human,comment\nq2,anna,17,80,Fine", "quiz")
+
+
+def test_a_column_of_nothing_but_not_applicable_is_read(demo):
+    demo.load("Задание;Эксперт;Точность;Полнота;Инструкция;Обоснованность;Удобство\nX001;Ира;35;20;н/о;15;15")
+    assert demo.finals() == {("X001", "Ира"): 100}
+
+
+def test_a_preview_gives_the_columns_and_stores_nothing(quiz):
+    before = quiz.store.revision()
+    table, columns = preview_scores(quiz.workspace, quiz.file("id,who,human,note\nq1,anna,80,Fine"), "quiz")
+    assert (len(table.rows), columns.fields["task"], columns.candidates) == (1, "id", ["human"])
+    assert quiz.store.revision() == before
 
 
 def test_an_import_names_the_scores_that_a_proved_rule_lowered(demo):
