@@ -11,8 +11,6 @@ from judge.cli.options import HERE, JsonOption, MapOption, WorkspaceOption, colu
 from judge.cli.output import print_json, say, warn
 from judge.errors import InputError, listed
 
-SKIPPED_SHOWN = 20
-
 
 class Role(StrEnum):
     expert = "expert"
@@ -48,6 +46,7 @@ def import_scores(
 ) -> None:
     """Import experts' scores, or those of any other judge."""
     from judge.experts import import_scores as import_file
+    from judge.importing import invalid_lines
     from judge.workspace import Workspace
 
     done = import_file(
@@ -63,10 +62,8 @@ def import_scores(
         mapping=column_map(mapping),
         criteria=[name.strip() for name in criteria.split(",") if name.strip()],
     )
-    for row in done.invalid[:SKIPPED_SHOWN]:
-        warn(f"Skipped {f'sheet {row.sheet!r}, ' if row.sheet else ''}line {row.line}: {row.problem}.")
-    if rest := done.invalid[SKIPPED_SHOWN:]:
-        warn(f"Skipped {len(rest)} more rows, which --json lists.")
+    for line in invalid_lines(done.invalid):
+        warn(f"Skipped {line}.")
     if as_json:
         print_json(done)
         return

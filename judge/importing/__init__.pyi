@@ -8,6 +8,7 @@ from .answers.importing import (
 from .logs.importing import import_logs as import_logs
 from .scores.columns import COMPONENTS as COMPONENTS, criterion_named as criterion_named, is_total as is_total
 from .scores.importing import import_score_file as import_score_file, preview_scores as preview_scores
+from .scores.refusals import invalid_lines as invalid_lines
 from .scores.targets import ImportTarget as ImportTarget
 from .scores.values import rules_of as rules_of
 from .several_runs import gather_runs as gather_runs, plan_runs as plan_runs, score_runs as score_runs

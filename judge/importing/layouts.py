@@ -21,19 +21,22 @@ class ExportLayout:
     unwrap: list[str] = field(default_factory=list)  # Columns that hold the whole file's rows, as an API sends them.
     each: list[str] = field(default_factory=list)  # Lists, outermost first: each item makes a row, under that path.
     skip: list[str] = field(default_factory=list)  # A row with a true value at any of these paths is left out.
+    scorers: bool = False  # Each named score is a judge's own.
+    scale: list[float] = field(default_factory=list)  # Of every score, where the tool has one.
+    sources: dict[str, list[list[str]]] = field(default_factory=dict)  # For each role, the first that a file has.
 
     def rows(self, table: Table) -> Table:
         """The export with one row for each record."""
         for column in (column for column in self.unwrap if column in table.header):
             records = (Row(row.line, item) for row in table.rows for item in _items(row.values[column]))
-            table = _with_rows(table, [], records)
+            table = with_rows(table, [], records)
         for path in self.each:
             nested = (
                 Row(line, values | {path: item})
                 for line, values in table.rows
                 for item in _items(value_at(values, path))
             )
-            table = _with_rows(table, [*table.header, path], nested)
+            table = with_rows(table, [*table.header, path], nested)
         kept = [row for row in table.rows if not any(_is_set(value_at(row.values, path)) for path in self.skip)]
         return replace(table, rows=kept)
 
@@ -67,7 +70,7 @@ def _is_set(value: object) -> bool:
     return bool(found := structure_in(value)) and str(found).strip().lower() not in ("", "false", "null")
 
 
-def _with_rows(table: Table, header: list[str], rows: Iterable[Row]) -> Table:
+def with_rows(table: Table, header: list[str], rows: Iterable[Row]) -> Table:
     rows = list(rows)
     blank = dict.fromkeys([*header, *(key for row in rows for key in row.values)])
     return replace(table, header=list(blank), rows=[Row(line, blank | values) for line, values in rows])

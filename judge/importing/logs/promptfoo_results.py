@@ -13,7 +13,7 @@ from typing import Any
 from judge.errors import InputError, counted
 from judge.importing.logs.samples import UNIT, EvalLog, LoggedSample, LoggedScore, brief_error, reading
 from judge.text import cell_text
-from judge.workspace import AnswerRow, digest, read_turns
+from judge.workspace import AnswerRow, NoReply, digest, read_reply, read_turns
 
 OVERALL = "promptfoo"
 PASS = "/pass"  # After a judge's name: promptfoo's flag, which a threshold may set against the score.
@@ -70,6 +70,11 @@ def read_promptfoo(path: Path, summary: dict[str, Any]) -> EvalLog:
         if all(own[name].value == own[name + PASS].value for own in flagged):
             for own in flagged:
                 del own[name + PASS]
+    if unclear := sum(sample.row.answer is None and not sample.row.error for sample in log.samples):
+        log.notes.append(
+            f"{path}: in {counted(unclear, 'output')} nothing marks where “Thinking:” ends, so only the scores are "
+            "kept. Run promptfoo with `showThinking: false`."
+        )
     if failed := sum(_grader_failed(each, traced) for each in parts):
         log.notes.append(f"{path}: the grader itself failed {counted(failed, 'time')}; that is unjudged, and not 0.")
     return log
@@ -126,12 +131,18 @@ def _row(result: Result, task_id: str, system: str, trial: int) -> AnswerRow:
         system=system,
         trial=trial,
         **_asked(result["prompt"]["raw"]),
-        answer=None if error else cell_text(output),
+        answer=None if error else _answer(output),
         reference="\nOr: ".join(_values(wanted, _WITH_REFERENCE)) or None,
         gold={"conditions": conditions} if conditions else {},
         record=record,
         error=f"the call failed in promptfoo: {brief_error(error)}" if error else None,
     )
+
+
+def _answer(output: object) -> str | None:
+    with suppress(NoReply):
+        return read_reply(output, is_json=True)
+    return None
 
 
 def _asked(raw: Any) -> dict[str, Any]:

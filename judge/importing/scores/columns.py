@@ -85,8 +85,12 @@ def bare(header: str) -> str:
     return RANGE_HINT.sub("", header).strip() or header
 
 
+def field_of(header: str) -> str | None:
+    return _FIELDS.get(column_key(bare(header)))
+
+
 def is_total(criterion: str) -> bool:
-    return _FIELDS.get(column_key(bare(criterion))) == "total"
+    return field_of(criterion) == "total"
 
 
 def criterion_named(name: str, criteria: Iterable[str]) -> str | None:

@@ -10,11 +10,13 @@ from typing import Any
 from judge.errors import InputError, listed
 from judge.importing.scores.choosing import ScoreColumns, choose_columns, require_scores
 from judge.importing.scores.columns import Role, find_columns
+from judge.importing.scores.refusals import Invalid
 from judge.importing.scores.scales import HIGHEST_MARK, Unscaled
 from judge.importing.scores.targets import TOTAL, ImportTarget
 from judge.importing.scores.values import (
     SUMMARIES,
     BadValue,
+    answer_in,
     id_of,
     rules_of,
     score_of,
@@ -22,7 +24,7 @@ from judge.importing.scores.values import (
     whole_number,
     yes_or_no,
 )
-from judge.text import Row, Table, cell_text, is_blank
+from judge.text import Row, Table, cell_text, is_blank, structure_in, value_at
 from judge.workspace import AnswerRow, CellKey, DrawnCell, Item, Store, drawn_cells
 
 BOTH_SCORED_AND_DECLINED = "the cell has both a score and a reason to decline; clear one of them"
@@ -50,13 +52,6 @@ class ScoreEntry:
     def is_kept(self) -> bool:
         """A comment is an expert's work, even with no score beside it."""
         return self.has_marks or bool(self.comment)
-
-
-@dataclass(frozen=True)
-class Invalid:
-    line: int
-    problem: str
-    sheet: str | None = None
 
 
 class Reader:
@@ -270,7 +265,7 @@ class Reader:
             return
         if not self.open_run(key.run).is_open or "code" in cell:
             return
-        answer = _long_text(cell.get("answer"))
+        answer = answer_in(_long_text(cell.get("answer")) or "") or None
         item = Item(
             task=text_of(cell.get("group")) or (text_of(cell.get("task")) if "item" in cell else "") or None,
             length=whole_number(cell.get("length"), "length", 0) or (len(answer) if answer else None),
@@ -288,6 +283,8 @@ def _said(cell: dict[str, Any]) -> AnswerRow:
     try:
         messages = json.loads(messages) if isinstance(messages, str) else messages
         prompt, answer = (_long_text(cell.get(name)) for name in ("prompt", "answer"))
+        if not messages and value_at(prompt, "0.role"):
+            prompt, messages = "", structure_in(prompt)
         return AnswerRow(prompt=prompt or "", answer=answer, messages=messages)
     except ValueError:
         raise BadValue("the conversation cannot be read; write it as a JSON list of `role` and `content`") from None

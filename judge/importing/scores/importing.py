@@ -10,14 +10,14 @@ from judge.errors import InputError, counted, listed
 from judge.importing.scores.changes import Entries, ImportChange, Imported
 from judge.importing.scores.choosing import ScoreColumns
 from judge.importing.scores.columns import KNOWN_HEADERS, Role, find_columns
-from judge.importing.scores.entries import BOTH_SCORED_AND_DECLINED, Invalid, Reader
+from judge.importing.scores.entries import BOTH_SCORED_AND_DECLINED, Reader
+from judge.importing.scores.exports import PlainScores, plain_scores
+from judge.importing.scores.refusals import Invalid, invalid_lines
 from judge.importing.scores.scales import settle_scale
 from judge.importing.scores.targets import ImportTarget, Scale
 from judge.readers import read_table, read_tables
 from judge.text import Table
 from judge.workspace import CellKey, ExpertEvent, Store, Workspace, import_export, is_export, write_events
-
-INVALID_SHOWN = 50
 
 
 def import_score_file(
@@ -42,7 +42,8 @@ def import_score_file(
     store = Store(workspace.database)
     if is_export(path):
         return _restore(store, path, role)
-    tables = _score_tables(path, role, mapping)
+    tables, plain = _score_tables(path, role, mapping, criteria)
+    mapping, scale = plain.mapping, scale or plain.scale
     reader = _reader(workspace, store, run, role, None if scale == "points" else scale, rater, mapping, criteria)
     # Held open, the file is loaded once for all the queries.
     with store.reading() if workspace.database.exists() else nullcontext():
@@ -54,6 +55,7 @@ def import_score_file(
                 entry.picked = picked or entry.picked
                 by_run[key.run][key, name] = entry
         result = _result(reader, by_run, items)
+        result.notes[:0] = plain.notes
         for judge, numbers in reader.unscaled.items() if scale != "points" else ():
             result.notes += settle_scale(numbers, f"{path}, {judge}" if judge else str(path))
         changes = [ImportChange(reader.open_run(name), own, reader, path.name, result) for name, own in by_run.items()]
@@ -78,8 +80,9 @@ def preview_scores(
     workspace: Workspace, path: Path, run: str | None = None, role: Role = "expert", mapping: Mapping[str, str] = {}
 ) -> tuple[Table, ScoreColumns]:
     """The file's first table, and what an import would take each column for. Nothing is stored."""
-    table, *_ = _score_tables(path, role, mapping)
-    return table, _reader(workspace, Store(workspace.database), run, role, None, None, mapping, ()).columns_of(table)
+    (table, *_), plain = _score_tables(path, role, mapping, ())
+    reader = _reader(workspace, Store(workspace.database), run, role, None, None, plain.mapping, ())
+    return table, reader.columns_of(table)
 
 
 def _reader(
@@ -151,26 +154,28 @@ def _result(reader: Reader, by_run: dict[str, Entries], items: Path | None) -> I
     return result
 
 
-def _score_tables(path: Path, role: Role, mapping: Mapping[str, str]) -> list[Table]:
+def _score_tables(
+    path: Path, role: Role, mapping: Mapping[str, str], criteria: Sequence[str]
+) -> tuple[list[Table], PlainScores]:
     """A workbook may have a sheet for each expert, beside sheets of instructions."""
-    best, *rest = read_tables(path, [*KNOWN_HEADERS, *mapping.values()])
+    tables = read_tables(path, [*KNOWN_HEADERS, *filter(None, mapping.values()), *criteria])
+    plain = plain_scores(tables[0], role, mapping, criteria)
+    best, mapping = plain.table, plain.mapping
     found = find_columns(best, role, (), mapping).fields.keys()
     fields = (found & {"code"} or found & {"item", "task"} or found & {"prompt", "messages"}) | (found & {"rater"})
     alike = []
-    for table in rest:
+    for sheet in tables[1:]:
         try:
+            table = plain_scores(sheet, role, mapping, criteria).table
             if fields <= find_columns(table, role, (), mapping).fields.keys():
                 alike.append(table)
         except InputError:
             continue
-    return [best, *alike]
+    return [best, *alike], plain
 
 
 def _refusal(path: Path, invalid: list[Invalid], some_are_good: bool) -> str:
     lines = [f"{path}: {counted(len(invalid), 'row')} cannot be imported, so nothing was."]
-    for row in invalid[:INVALID_SHOWN]:
-        lines.append(f"  {f'sheet {row.sheet!r}, ' if row.sheet else ''}line {row.line}: {row.problem}")
-    if rest := invalid[INVALID_SHOWN:]:
-        lines.append(f"  and on lines {listed((row.line for row in rest), 2000)}")
+    lines += [f"  {line}" for line in invalid_lines(invalid)]
     lines.append("Correct them, or pass --skip-invalid to import the other rows." if some_are_good else "Correct them.")
     return "\n".join(lines)

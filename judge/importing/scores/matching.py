@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from functools import cached_property
 
 from judge.errors import listed
-from judge.importing.scores.values import BadValue, id_of, loosely, text_of
+from judge.importing.scores.values import BadValue, answer_in, id_of, loosely, text_of
 from judge.text import without_reasoning
 from judge.workspace import AnswerRow, CellKey, SourceCell
 
@@ -103,7 +103,7 @@ class CellFinder:
 
 def _letters(answer: str) -> str:
     """An answer without what a spreadsheet or another tool may change in it."""
-    return "".join(id_of(without_reasoning(answer)).casefold().split()).removeprefix("'")
+    return "".join(id_of(without_reasoning(answer_in(answer))).casefold().split()).removeprefix("'")
 
 
 def _quotes(quoted: str, answer: str) -> bool:

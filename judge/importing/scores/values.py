@@ -8,6 +8,7 @@ from math import isfinite
 from typing import Literal
 
 from judge.text import ShownNumber
+from judge.workspace import NoReply, UnknownReply, read_reply
 
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?", re.ASCII)
 NOT_APPLICABLE = {"n/a", "na", "n.a.", "#n/a", "#н/д", "н/д", "н/п", "нд", "н.д.", "not applicable", "не применимо"}
@@ -61,6 +62,14 @@ def id_of(value: object) -> str:
     """An ID that passed through a column of floats, such as 101.0, is whole again."""
     text = text_of(value)
     return text[:-2] if text.endswith((".0", ",0")) and text[:-2].isdigit() else text
+
+
+def answer_in(text: str) -> str:
+    """A quoted answer, out of the response that may wrap it."""
+    try:
+        return read_reply(text)
+    except (UnknownReply, NoReply):
+        return text
 
 
 def loosely(name: str) -> str:
