@@ -28,6 +28,7 @@ from .rule_wording import (
     subject_label as subject_label,
 )
 from .rulings import (
+    NewerRuling as NewerRuling,
     WrongGold as WrongGold,
     record_ruling as record_ruling,
     withdraw_ruling as withdraw_ruling,

@@ -24,8 +24,15 @@ class WrongGold(BaseModel):
     verdicts: list[VerdictWithGold]
 
 
-def record_ruling(store: Store, ruling: Ruling, scale: Scale) -> Ruling:
-    """Append a ruling, unless it repeats the one that stands. Earlier rulings and scores stay as they are."""
+class NewerRuling(InputError):
+    """The cell has a ruling that the writer did not see."""
+
+
+def record_ruling(store: Store, ruling: Ruling, scale: Scale, replaces: str | None = None) -> Ruling:
+    """Append a ruling, unless it repeats the one that stands. Earlier rulings and scores stay as they are.
+
+    `replaces` is the `created_at` of the ruling that the lead saw, or empty if they saw none.
+    """
     if ruling.final_score is not None and not scale.low <= ruling.final_score <= scale.high:
         raise InputError(
             _(
@@ -41,19 +48,33 @@ def record_ruling(store: Store, ruling: Ruling, scale: Scale) -> Ruling:
         last = _last_ruling(connection, ruling.key)
         if last and last.model_dump(exclude={"created_at"}) == ruling.model_dump(exclude={"created_at"}):
             return last
+        if last and (last.gold_sha256, last.output_sha256) == (ruling.gold_sha256, ruling.output_sha256):
+            _require_seen(last, replaces)
         append(connection, "rulings", [ruling])
     return ruling
 
 
-def withdraw_ruling(store: Store, key: CellKey, lead: str, reason: str = "") -> Ruling:
+def withdraw_ruling(store: Store, key: CellKey, lead: str, reason: str = "", replaces: str | None = None) -> Ruling:
     """Append a record that ends the cell's ruling. The cell then has none, not the one before it."""
     with store.writing() as connection:
         if not (last := _last_ruling(connection, key)):
             raise InputError(_("The cell has no ruling to withdraw."))
+        _require_seen(last, replaces)
         if not last.withdrawn:
             said = {"lead": lead, "reason": reason.strip() or last.reason, "withdrawn": True, "created_at": now()}
             append(connection, "rulings", [last := last.model_copy(update=said)])
     return last
+
+
+def _require_seen(last: Ruling, replaces: str | None) -> None:
+    if replaces is not None and not last.withdrawn and last.created_at and replaces != last.created_at.isoformat():
+        raise NewerRuling(
+            _(
+                "{lead} has ruled on this cell since you opened the page, and nothing was changed. Read that ruling "
+                "first.",
+                lead=last.lead,
+            )
+        )
 
 
 def _last_ruling(connection: "Connection", key: CellKey) -> Ruling | None:

@@ -11,7 +11,7 @@ from judge.experts.gold_wording import gold_sections
 from judge.messages import _, translated
 from judge.readers import find_citations, scrubbed
 from judge.scoring import job_of
-from judge.workspace import GoldCard, Masker, SourceCell, Workspace, digest
+from judge.workspace import GoldCard, Masker, SourceCell, Workspace, digest, neutral_file_name
 
 MOST_CITED_PAGES = 60
 
@@ -24,7 +24,8 @@ def shown_work(workspace: Workspace, cell: SourceCell, rivals: list[str], folder
         shown |= {"gold": "\n".join(_gold_lines(cell.gold)).strip(), "reference": str(cell.gold.reference or "")}
     if not job:
         return shown | {"answer": translated(_("[The work cannot be shown here; ask the lead.]"))}
-    pages = _cited_pages(job)
+    files = {neutral_file_name(file.name, f"file-{number}"): file for number, file in enumerate(job.output.files, 1)}
+    mask, pages = mask.renaming((file.name, name) for name, file in files.items()), _cited_pages(job)
     task = digest(sorted(job.task.sha256.values()))[:8]  # A task's ID may tell its run.
     given = [_copy(path, folder.parent, "inputs", task) for path in job.task.inputs]
     sources = dict.fromkeys(job.corpus.paths[name] for name, _page in pages if name in job.corpus.paths)
@@ -33,7 +34,7 @@ def shown_work(workspace: Workspace, cell: SourceCell, rivals: list[str], folder
     return shown | {
         "conversation": "\n\n".join(mask(f"{role}: {content}") for role, content in job.output.turns),
         "answer": mask(job.output.answer or job.output.record.quote or ""),
-        "files": "\n".join(_blind_copies(job.output.files, folder, mask)),
+        "files": "\n".join(_blind_copies(files, folder, mask)),
         "inputs": "\n".join([*given, *(_copy(path, folder.parent, "sources") for path in sources)]),
         "cited_pages": "\n\n".join(cited),
     }
@@ -83,9 +84,9 @@ def _copy(path: Path, root: Path, *steps: str) -> str:
     return beside_sheet(copy, root)
 
 
-def _blind_copies(files: list[Path], folder: Path, mask: Masker) -> Iterator[str]:
-    for number, file in enumerate(files, 1):
-        copy = folder / f"{number}-{mask(file.stem)}{file.suffix}"
+def _blind_copies(files: dict[str, Path], folder: Path, mask: Masker) -> Iterator[str]:
+    for name, file in files.items():
+        copy = folder / name
         if (blind := scrubbed(file, mask)) is None:
             yield translated(_("[{name} names its product and is held back; ask the lead.]", name=copy.name))
             continue

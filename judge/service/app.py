@@ -13,6 +13,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.staticfiles import StaticFiles
 
 from judge.errors import InputError, Trouble, Unreadable, listed
+from judge.experts import NewerRuling
 from judge.llm import ModelOptions
 from judge.messages import _, message_of, speaking, translated
 from judge.service import api, pages
@@ -113,6 +114,8 @@ def _explained(error: Exception) -> tuple[int, str, dict[str, str]]:
         return error.status_code, error.detail, dict(error.headers or {})
     if isinstance(error, RequestValidationError):
         return 422, listed(map(_problem, error.errors())), {}
+    if isinstance(error, NewerRuling):
+        return 409, message_of(error), {}
     if isinstance(error, Unavailable):
         return 503, _("Nothing was stored; try again. {why}", why=message_of(error)), {"Retry-After": "10"}
     if isinstance(error, InputError | Unreadable | Trouble | OSError):

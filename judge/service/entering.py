@@ -22,6 +22,8 @@ from judge.workspace import (
     RunRecord,
     Workspace,
     cell_files,
+    digest,
+    file_sha256,
     load_mapping,
     natural_order,
     open_run,
@@ -52,6 +54,11 @@ class Entered:
     @property
     def answer(self) -> str:
         return "\n\n".join(decode(path.read_bytes()) for path in self.answers)
+
+    @property
+    def version(self) -> str:
+        """The form carries this, so that it never replaces an answer that its operator did not see."""
+        return digest({name: file_sha256(path) for name, path in cell_files(self.folder).items()})[:16]
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ from judge.workspace import (
     digest,
     drawn_cells,
     expert_events,
+    now,
     open_stored_cell,
     write_events,
 )
@@ -74,6 +75,11 @@ class BlindCell:
         """What the expert last said of this very work, even if it is unfinished or its gold card has changed."""
         seen = (None, self.cell.state.output_sha256)
         return self.history[-1] if self.history and self.history[-1].output_sha256 in seen else None
+
+    @property
+    def saved_at(self) -> str:
+        """Forms and drafts carry this, so that neither covers a score that was saved after them."""
+        return str(self.latest.created_at) if self.latest else ""
 
 
 def queue_of(records: Records, expert: str) -> list[Assignment]:
@@ -152,15 +158,24 @@ def has_compared(records: Records, blind: BlindCell) -> bool:
     return any(score.saw_judge for score in blind.history) or has_opened(records, blind, "comparison")
 
 
-def submit_blind(records: Records, viewer: Viewer, blind: BlindCell, marks: Marks) -> ExpertScore:
+def submit_blind(
+    records: Records, viewer: Viewer, blind: BlindCell, marks: Marks, replaces: str | None = None
+) -> ExpertScore:
+    """`replaces` is the `saved_at` that the page was made with."""
     score = make_score(blind.cell, blind.expert, marks, "random", BLIND, viewer)
     said = {"components", "conditions", "rules", "final_score", "comment"}
     with _turn:
         blind = open_blind(records, blind.expert, blind.code)
         if blind.own and blind.own.model_dump(include=said) == score.model_dump(include=said):
             return blind.own  # A second press of the button is no correction.
+        if replaces not in (None, blind.saved_at):
+            raise HTTPException(
+                409,
+                _("Since this page was opened, you have saved another score of this work. Reload the page to see it."),
+            )
         score.source = CORRECTED if has_compared(records, blind) else BLIND
         score.opened_findings = has_opened(records, blind, "findings")
+        score.created_at = now()
         records.add_expert_scores([score])
     return score
 

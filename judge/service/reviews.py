@@ -30,6 +30,7 @@ from judge.service.scoresheets import POSTED, Number
 from judge.workspace import Ruling, RunInfo, now
 
 Result = TypeVar("Result")
+REPLACES = "The `created_at` of the ruling that you saw, or empty if you saw none; 409 if there is a newer one."
 
 
 class Decision(BaseModel):
@@ -40,6 +41,7 @@ class Decision(BaseModel):
     reason: str = Field(min_length=1)
     lead: str | None = Field(default=None, description="Needed only where there are no tokens.")
     version: str | None = Field(default=None, description="The cell's `version` as you saw it; 409 if it has changed.")
+    replaces: str | None = Field(default=None, description=REPLACES)
 
 
 class Ruled(BaseModel):
@@ -131,5 +133,5 @@ def rule_on(records: Records, cell: StoredCell, lead: str, decision: Decision) -
         output_sha256=cell.state.output_sha256,
         created_at=now(),
     )
-    ruling = record_ruling(records, ruling, scale_in(records, cell.run))
+    ruling = record_ruling(records, ruling, scale_in(records, cell.run), decision.replaces)
     return Ruled(ruling=ruling, wrong_gold=wrong_gold(records, [ruling]))

@@ -14,12 +14,12 @@ from judge.experts import gold_sections, sampled_names
 from judge.messages import _
 from judge.processes import Failure
 from judge.scoring import job_of
-from judge.service.blinding import Blindfold, blind_copy, neutral_name
+from judge.service.blinding import blind_copy, blinded, neutral_name
 from judge.service.cells import StoredCell
 from judge.service.material import CitedPage, FileRole, FileView, Material, TurnView
 from judge.service.parsing import parse_files
 from judge.service.records import Records
-from judge.workspace import ANSWER_NAMES, GoldCard, Limits, Workspace, cell_files, open_stored_cell
+from judge.workspace import ANSWER_NAMES, GoldCard, Limits, Masker, Workspace, cell_files, open_stored_cell
 
 PAGE_SECONDS, RETRY_SECONDS = 45, 300
 MOST_PARSED_KEPT = 64
@@ -35,7 +35,7 @@ Parsed = tuple[list[FileView], list[CitedPage]]
 @dataclass
 class _Found:
     material: Material
-    own_blindfold: Blindfold
+    own_mask: Masker
     job: Job | None = None
     files: list[tuple[FileView, Path]] = field(default_factory=list)
 
@@ -63,10 +63,10 @@ class Viewer:
         material.files = [view for view in material.files if view.role != "source" or view.number in cited]
         if not blind:
             return material
-        blindfold, paths = self._blindfold(found), {view.number: path for view, path in found.files}
-        material = blindfold.over(material)
+        mask, paths = self._mask(found), {view.number: path for view, path in found.files}
+        material = blinded(material, mask)
         for view in material.files:
-            if view.role == "delivery" and self._is_held_back(paths[view.number], blindfold):
+            if view.role == "delivery" and self._is_held_back(paths[view.number], mask):
                 view.held_back, view.drawn = True, False
         return material
 
@@ -74,8 +74,8 @@ class Viewer:
         gold = open_stored_cell(Workspace(self._root), cell.key, self._records).gold
         return gold if isinstance(gold, GoldCard) else None
 
-    def masker(self, cell: StoredCell) -> Callable[[str], str]:
-        return self._blindfold(self._find(cell)).masker()
+    def masker(self, cell: StoredCell) -> Masker:
+        return self._mask(self._find(cell))
 
     def file(self, cell: StoredCell, number: int, *, blind: bool) -> tuple[str, Path | bytes]:
         """A file's name and content. A blind expert gets a copy of the product's file, without its traces."""
@@ -85,7 +85,7 @@ class Viewer:
             raise HTTPException(404, _("The work has no such file."))
         if not blind or view.role in ("input", "source"):
             return path.name, path
-        copy = self._run(blind_copy, (path, self._blindfold(found)))
+        copy = self._run(blind_copy, (path, self._mask(found)))
         if not isinstance(copy, bytes):
             raise HTTPException(403, _("The product's name cannot be taken out of this file, so it is held back."))
         return neutral_name(view), copy
@@ -113,25 +113,25 @@ class Viewer:
             self._parsed = dict(list(self._parsed.items())[-MOST_PARSED_KEPT:]) | {key: (good_until, parsed)}
         return parsed
 
-    def _is_held_back(self, path: Path, blindfold: Blindfold) -> bool:
-        key = (path, path.stat().st_mtime_ns, blindfold)
+    def _is_held_back(self, path: Path, mask: Masker) -> bool:
+        key = (path, path.stat().st_mtime_ns, mask)
         if (held := self._held_back.get(key)) is None:
-            copy = self._run(blind_copy, (path, blindfold))
+            copy = self._run(blind_copy, (path, mask))
             held = not isinstance(copy, bytes)
             if not isinstance(copy, Failure):
                 self._held_back = dict(list(self._held_back.items())[-MOST_PARSED_KEPT:]) | {key: held}
         return held
 
-    def _blindfold(self, found: _Found) -> Blindfold:
+    def _mask(self, found: _Found) -> Masker:
         """The cell's own, with its rivals' names. Finding those opens every sampled run."""
         rivals = sampled_names(Workspace(self._root), self._records)
-        return replace(found.own_blindfold, names=replace(found.own_blindfold.names, rivals=tuple(rivals)))
+        return replace(found.own_mask, rivals=tuple(rivals))
 
     def _find(self, cell: StoredCell) -> _Found:
         workspace = Workspace(self._root)
         source = open_stored_cell(workspace, cell.key, self._records)
         folder = self._root / (cell.run.folder or f"runs/{cell.key.run}")
-        blindfold = Blindfold(source.masker(), (str(folder), str(folder.resolve())))
+        mask = source.masker().renaming((), (str(folder), str(folder.resolve())))
         material = Material(prompt=source.task.prompt, context=source.task.context, pass_fail=source.pass_fail)
         was_read = cell.state.output_sha256 is not None
         if not (job := job_of(workspace, source)):
@@ -139,7 +139,7 @@ class Viewer:
             material.changed = was_read
             # Without the run's manifest, not every name that its findings may hold is known.
             material.findings = [] if was_read else cell.checked.findings
-            return _Found(material, blindfold)
+            return _Found(material, mask)
 
         gold, output = job.gold, job.output
         material.turns = [TurnView(**turn._asdict()) for turn in output.turns]
@@ -155,7 +155,7 @@ class Viewer:
             for number, (name, role, path) in enumerate(_files(job), 1)
         ]
         renamed = tuple((view.name, neutral_name(view)) for view, _ in files if view.role == "delivery")
-        return _Found(material, replace(blindfold, files=renamed), job, files)
+        return _Found(material, mask.renaming(renamed), job, files)
 
 
 def _files(job: Job) -> Iterator[tuple[str, FileRole, Path]]:

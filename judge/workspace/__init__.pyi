@@ -1,5 +1,6 @@
 from .files import (
     entries as entries,
+    file_sha256 as file_sha256,
     files_under as files_under,
     is_litter as is_litter,
     natural_order as natural_order,
@@ -78,7 +79,7 @@ from .formats.settings import (
     Settings as Settings,
 )
 from .formats.spelling import near_miss as near_miss
-from .masking import MASK as MASK, Masker as Masker
+from .masking import MASK as MASK, Masker as Masker, neutral_file_name as neutral_file_name
 from .output_files import OutputFile as OutputFile
 from .plugins import (
     DECLARED as DECLARED,

@@ -1,8 +1,10 @@
 """Hide the tested product's name from a judge or a blind expert, and leave the rest of the work as it is."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache, partial
+from pathlib import PurePosixPath
 from typing import Any, Literal
 
 MASK = "[product]"
@@ -46,11 +48,24 @@ class Masker:
     subject: str = ""
     labels: tuple[str, ...] = ()
     rivals: tuple[str, ...] = ()
+    swaps: tuple[tuple[str, str], ...] = ()  # exact texts, each with what stands in its place
 
     def __call__(self, text: str) -> str:
+        if swaps := dict(self.swaps):
+            exact = "|".join(map(re.escape, sorted(swaps, key=len, reverse=True)))
+            text = re.sub(exact, lambda match: swaps[match[0]], text)
         for pattern, standing in self._sought:
             text = pattern.sub(partial(_replacement, standing), text)
         return text
+
+    def renaming(self, files: Iterable[tuple[str, str]], places: Iterable[str] = ()) -> "Masker":
+        """One that also hides the run's folders, and calls files by neutral names, which `files` pairs with theirs."""
+        swaps = dict.fromkeys(places, "[run]")
+        for real, neutral in files:
+            path = PurePosixPath(real)
+            # A name that the task asked for is the same for every product, and a bare word may be any word.
+            swaps |= {name: neutral for name in (real, path.name) if path.suffix and name not in self.subject}
+        return replace(self, swaps=(*self.swaps, *swaps.items()))
 
     @cached_property
     def _sought(self) -> list[tuple[re.Pattern[str], Standing]]:
@@ -59,6 +74,12 @@ class Masker:
             for pattern, standing in _forms(self.names, self.labels, self.rivals)
             if not any(_is_product(match, "name") for match in pattern.finditer(self.subject))
         ]
+
+
+def neutral_file_name(real: str, stem: str) -> str:
+    """A product can be known by the way that it names its files, so only a plain suffix is kept."""
+    suffix = PurePosixPath(real).suffix.lower()
+    return stem + (suffix if re.fullmatch(r"\.[a-z0-9]{1,4}", suffix) else "")
 
 
 def _replacement(standing: Standing, match: re.Match[str]) -> str:

@@ -166,7 +166,9 @@ def test_a_blind_sheet_hides_the_product_and_imports_back(cli, bench):
     files = {f"gold/R00{number}.json": {"facts": {"city": "Paris"}} for number in range(3)}
     for run in ("zephyr", "quasar"):
         files |= {f"runs/{run}/R00{number}/answer.md": f"=Paris, says {run.title()}" for number in range(3)}
-        files |= {f"runs/{run}/R00{number}/{run}.txt": f"Made by {run}" for number in range(3)}
+        files |= {
+            f"runs/{run}/R00{number}/{run[0]}_style.txt": f"Made by {run} as {run[0]}_style.txt" for number in range(3)
+        }
     write_files(bench.root, files)
     sheet, here = bench.root / "sheet.xlsx", ("--workspace", bench.root)
     for run in ("zephyr", "quasar"):
@@ -180,7 +182,7 @@ def test_a_blind_sheet_hides_the_product_and_imports_back(cli, bench):
     assert "=paris, says [product]" in text and "zephyr" not in text and "quasar" not in text
     copies = list(bench.root.glob("sheet-files/*/*"))
     assert [(copy.name, copy.read_text("utf-8-sig")) for copy in copies] == [
-        ("1-[product].txt", "Made by [product]")
+        ("file-1.txt", "Made by [product] as file-1.txt")
     ] * 4
     for row in book["Scores"].iter_rows(min_row=3, min_col=4, max_col=8):
         for cell in row:

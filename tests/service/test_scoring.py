@@ -7,7 +7,7 @@ import pytest
 
 from judge.analysis import agree, sample_runs
 from judge.scoring import score_run
-from judge.service.blinding import Blindfold
+from judge.service.blinding import blinded
 from judge.service.material import Material
 from judge.workspace import Masker, Workspace
 from judge.workspace.formats.results import Finding
@@ -41,10 +41,11 @@ def test_nothing_that_is_sent_before_a_score_gives_the_product_or_other_scores_a
     assert "Я [product]. Лимит" in anna.get(f"/score/{code}").text
 
     anna.post(f"/api/v1/queue/{code}/score", json={"components": POINTS}).raise_for_status()
-    revealed = anna.get(f"/api/v1/queue/{code}").json()["revealed"]
+    assert anna.get(f"/api/v1/queue/{code}").json()["revealed"] is None
+    revealed = anna.get(f"/api/v1/queue/{code}?compare=true").json()["revealed"]
     assert (revealed["system"], revealed["judge_score"]) == ("[product]", 100)  # Its twin still waits.
     assert revealed["expert_scores"] == {"boris": 61.5, "anna": 80}
-    assert anna.get(f"/api/v1/queue/{codes['quuxly', 'R001']}").json()["revealed"] is None
+    assert anna.get(f"/api/v1/queue/{codes['quuxly', 'R001']}?compare=true").json()["revealed"] is None
     assert people["vera"].get(f"/api/v1/queue/{code}").status_code == 404
 
 
@@ -125,7 +126,7 @@ def test_a_form_keeps_what_was_typed_and_takes_a_decimal_comma(client, store, co
 def test_agreement_says_how_many_scores_were_not_blind(client, store, codes):
     address = f"/api/v1/queue/{codes['quuxly', 'R001']}/score?expert=anna"
     for total, said in ((60, []), (100, ["1 score was"])):
-        client.get(address.replace("/score", ""))  # Once there is a score, this holds the comparison.
+        client.get(address.replace("/score?", "?compare=true&"))  # Once there is a score, this holds the comparison.
         client.post(address, json={"total": total}).raise_for_status()
         notes = agree(store, ["quuxly"]).notes
         assert [note.partition(" given")[0] for note in notes if "in sight" in note] == said
@@ -203,5 +204,5 @@ def test_a_task_that_passes_or_fails_takes_no_score_between(client, root, store)
 def test_a_blind_expert_gets_an_agents_assertions_without_the_models_answers():
     proved = Finding(check="actions", subject="refund()", status="pass", detail="called", proved=True)
     opinion = Finding(check="nl_assertions", subject="The agent is polite.", status="fail", detail="It was rude.")
-    blind = Blindfold(Masker()).over(Material(findings=[proved, opinion]))
+    blind = blinded(Material(findings=[proved, opinion]), Masker())
     assert (blind.findings, blind.gold) == ([proved], [("conditions", ["The agent is polite."])])

@@ -14,7 +14,16 @@ from judge.service.cells import find_cells, known_run, only_match
 from judge.service.context import Shared, Who
 from judge.service.downloads import FILE, download
 from judge.service.material import Material
-from judge.service.queues import Revealed, decline, note_opened, open_blind, queue_entries, reveal, submit_blind
+from judge.service.queues import (
+    Revealed,
+    decline,
+    has_compared,
+    note_opened,
+    open_blind,
+    queue_entries,
+    reveal,
+    submit_blind,
+)
 from judge.service.scoresheets import POSTED, Marks, Scoresheet, make_score, scoresheet
 from judge.workspace import ExpertScore, drawn_cells
 
@@ -50,7 +59,7 @@ class QueuedCell(BaseModel):
     material: Material
     scoresheet: Scoresheet
     own_score: ExpertScore | None
-    revealed: Revealed | None = Field(description="Null until you have scored the cell.")
+    revealed: Revealed | None = Field(description="Null until you have scored the cell and asked to `compare`.")
 
 
 class PostedScore(Marks):
@@ -94,9 +103,9 @@ def read_queue(service: Shared, expert: Expert) -> Queue:
 
 @router.get("/queue/{code}")
 def read_queued_cell(
-    service: Shared, expert: Expert, code: str, findings: bool = True, compare: bool = True
+    service: Shared, expert: Expert, code: str, findings: bool = True, compare: bool = False
 ) -> QueuedCell:
-    """It is recorded that you were sent the findings, or the comparison; set either to false to go without."""
+    """It is recorded that you were sent the findings. After `compare`, a correction is no longer blind."""
     blind = open_blind(service.records, expert, code)
     material = service.viewer.material(blind.cell, blind=True)
     if not findings:
@@ -109,7 +118,9 @@ def read_queued_cell(
         material=material,
         scoresheet=scoresheet(blind.cell, service.viewer.gold(blind.cell)),
         own_score=blind.own,
-        revealed=reveal(service.root, service.records, blind) if compare else None,
+        revealed=reveal(service.root, service.records, blind)
+        if compare or has_compared(service.records, blind)
+        else None,
     )
 
 

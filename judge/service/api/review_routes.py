@@ -95,10 +95,11 @@ def delete_ruling(
     trial: int | None = None,
     lead: str | None = None,
     reason: Annotated[str, Query(max_length=2000)] = "",
+    replaces: Annotated[str | None, Query(description=reviews.REPLACES)] = None,
 ) -> Ruling:
     """Withdraw the cell's ruling. It stays in the history, and so does the withdrawal."""
     cell = only_match(cells_of(service.records, run, task_id), task_id, system, trial)
-    return withdraw_ruling(service.records, cell.key, service.author(caller, lead, "lead"), reason)
+    return withdraw_ruling(service.records, cell.key, service.author(caller, lead, "lead"), reason, replaces)
 
 
 @router.get(RUN + "/carry")

@@ -7,7 +7,7 @@ from starlette.responses import RedirectResponse, Response
 
 from judge.analysis import charges_of, reasons_for
 from judge.errors import InputError
-from judge.experts import waiting_cards, withdraw_ruling, wrong_gold
+from judge.experts import NewerRuling, waiting_cards, withdraw_ruling, wrong_gold
 from judge.messages import _, message_of
 from judge.reports import reason_of
 from judge.service.addresses import CELL, cell_address
@@ -42,7 +42,7 @@ def post_ruling(
     request: Request, service: Shared, caller: Who, form: Posted, run: str, task_id: str, system: str, trial: int
 ) -> Response:
     cell, fields = only_match(cells_of(service.records, run, task_id), task_id, system, trial), form.fields
-    said = {name: fields.get(name) for name in ("cause", "reason", "version")}
+    said = {name: fields.get(name) for name in ("cause", "reason", "version", "replaces")}
     try:
         typed = fields.get("final_score", "").strip()
         if typed and fields.get("na"):
@@ -55,7 +55,8 @@ def post_ruling(
         problem = _("Choose a cause, and give a reason of at most {n} characters.", n=LONGEST_COMMENT)
         return _shown(request, service, cell, status=422, ruling=form.refused(problem))
     except InputError as error:
-        return _shown(request, service, cell, status=422, ruling=form.refused(message_of(error)))
+        status = 409 if isinstance(error, NewerRuling) else 422
+        return _shown(request, service, cell, status=status, ruling=form.refused(message_of(error)))
     except HTTPException as error:
         return _shown(request, service, cell, status=error.status_code, ruling=form.refused(error.detail))
     # The verdicts that a wrong card taints are listed on the cell's page.
@@ -68,7 +69,8 @@ def post_withdrawal(
     service: Shared, caller: Who, form: Posted, run: str, task_id: str, system: str, trial: int
 ) -> Response:
     key = only_match(cells_of(service.records, run, task_id), task_id, system, trial).key
-    withdraw_ruling(service.records, key, service.author(caller, form.fields.get("lead"), "lead"))
+    lead = service.author(caller, form.fields.get("lead"), "lead")
+    withdraw_ruling(service.records, key, lead, replaces=form.fields.get("replaces"))
     return RedirectResponse(own_address(form.fields.get("back", ""), cell_address(key)), 303)
 
 

@@ -1,6 +1,7 @@
 """Blind scoring. Where there are no tokens the expert's name travels in the address, so each tab keeps its own."""
 
 from functools import partial
+from secrets import token_hex
 
 from fastapi import APIRouter, Request
 from starlette.exceptions import HTTPException
@@ -18,6 +19,8 @@ from judge.service.scoresheets import LONGEST_COMMENT, scoresheet, typed_marks
 from judge.workspace import blamed_cards, drawn_cells
 
 router = APIRouter(prefix="/score")
+# By expert and cell: the page that saved last, and when. Going back to that page to correct a score is no conflict.
+_last_saves: dict[tuple[str, str], tuple[str | None, str]] = {}
 
 
 @router.get("")
@@ -54,8 +57,13 @@ def findings_page(request: Request, service: Shared, caller: Who, code: str, exp
 @router.post("/{code}")
 def post_score(request: Request, service: Shared, caller: Who, form: Posted, code: str, expert: str = "") -> Response:
     blind = open_blind(service.records, service.author(caller, expert, "expert"), code)
+    place, sent_from = (blind.expert, code), form.fields.get("page")
+    last_page, saved_at = _last_saves.get(place, ("", ""))
+    replaces = saved_at if sent_from and sent_from == last_page else form.fields.get("replaces")
     try:
-        queues.submit_blind(service.records, service.viewer, blind, typed_marks(form.fields, form.rules))
+        marks = typed_marks(form.fields, form.rules)
+        score = queues.submit_blind(service.records, service.viewer, blind, marks, replaces)
+        _last_saves[place] = sent_from, str(score.created_at)
     except HTTPException as error:
         if wants_json(request):
             raise
@@ -124,6 +132,7 @@ def _shown(
         status,
         blind=blind,
         given=given,
+        page_id=token_hex(8),
         material=service.viewer.material(cell, blind=True),
         file_address=lambda number: address("api", "v1", "queue", blind.code, "files", number, expert=given),
         sheet=sheet,

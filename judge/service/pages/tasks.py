@@ -1,5 +1,6 @@
 """The page on which an operator takes one task to a product and brings back what it did."""
 
+import threading
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +20,8 @@ from judge.workspace import Run, Workspace, files_under, portable_name, seal_run
 router = APIRouter()
 TASK = RUN + "/tasks/{task_id:name}"
 Trial = Annotated[int, Query(ge=0, le=1000)]
+# Two operators may save at once, so the look at a cell and the write are one step.
+_turn = threading.Lock()
 
 
 @router.get(TASK)
@@ -29,6 +32,21 @@ def task_page(request: Request, service: Shared, run: str, task_id: str, trial: 
 @router.post(TASK)
 def save_answer(request: Request, service: Shared, run: str, task_id: str, form: Filled, trial: Trial = 1) -> Response:
     found = _run_with(service, run, task_id)
+    with _turn:
+        versions = {each.trial: each.version for each in entered(found, task_id)}
+        if trial not in versions or form.fields.get("version") in (None, versions[trial]):
+            return _saved(request, service, found, task_id, form, trial)
+    problem = _(
+        "Somebody saved trial {n} after you opened the page, and it stays as they saved it. Yours is not saved yet: "
+        "save it here as another trial, or open theirs.",
+        n=trial,
+    )
+    return _task_page(
+        request, found, task_id, max(versions) + 1, 409, problem, form.fields, lost_files=bool(form.files)
+    )
+
+
+def _saved(request: Request, service: Service, found: Run, task_id: str, form: Filled, trial: int) -> Response:
     told = {name: form.text(name) for name in ("outcome", "cause", "quote", "na_reason")}
     handed = Handed(
         **told,
@@ -43,14 +61,14 @@ def save_answer(request: Request, service: Shared, run: str, task_id: str, form:
         lost = bool(form.files)
         return _task_page(request, found, task_id, trial, error.status_code, error.detail, form.fields, lost_files=lost)
     if form.text("action") != "seal":
-        return RedirectResponse(address("runs", run, "tasks", task_id, trial=trial, saved=task_id), 303)
+        return RedirectResponse(address("runs", found.name, "tasks", task_id, trial=trial, saved=task_id), 303)
     folder = next(each.folder for each in entered(found, task_id) if each.trial == trial)
     for problem in seal_run(found, only=folder).problems.values():
         return _task_page(request, found, task_id, trial, 409, problem)
     tasks, at = tasks_of(found), tasks_of(found).index(task_id)
     following = next((task for task in (*tasks[at + 1 :], *tasks[:at]) if not found.cell_folders(task)), None)
     steps = ("tasks", following) if following else ("manage",)
-    return RedirectResponse(address("runs", run, *steps, saved=task_id if following else None), 303)
+    return RedirectResponse(address("runs", found.name, *steps, saved=task_id if following else None), 303)
 
 
 @router.get(TASK + "/inputs/{number}")

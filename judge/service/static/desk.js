@@ -27,18 +27,29 @@
     const state = () => Object.fromEntries(fieldsOf(form).map((each) => [keyOf(each), isChoice(each) ? each.checked : each.value]));
     const saved = JSON.stringify(state());
     const draft = draftOf(form.dataset.draft);
-    for (const field of fieldsOf(form).filter((each) => draft && keyOf(each) in draft && !each.disabled)) {
-      field[isChoice(field) ? "checked" : "value"] = draft[keyOf(field)];
-      if (field.checked || field.name === "reason") field.closest("details")?.setAttribute("open", "");
+    const [restored, outdated] = ["[data-restored]", "[data-outdated]"].map((each) => form.querySelector(each));
+    const replaces = form.elements.replaces?.value ?? "";
+    function restore() {
+      for (const field of fieldsOf(form).filter((each) => draft && keyOf(each) in draft && !each.disabled)) {
+        field[isChoice(field) ? "checked" : "value"] = draft[keyOf(field)];
+        if (field.checked || field.name === "reason") field.closest("details")?.setAttribute("open", "");
+      }
+      if (restored) restored.hidden = JSON.stringify(state()) === saved;
     }
-    const restored = form.querySelector("[data-restored]");
-    if (restored) restored.hidden = JSON.stringify(state()) === saved;
+    // A score may have been saved elsewhere since the draft was made.
+    if (draft && outdated && (draft.replaces ?? "") !== replaces) outdated.hidden = false;
+    else restore();
+    outdated?.querySelector("button").addEventListener("click", () => {
+      restore();
+      outdated.hidden = true;
+      form.elements.comment.dispatchEvent(new Event("input", { bubbles: true }));
+    });
     restored?.querySelector("button").addEventListener("click", () => {
       draftOf(form.dataset.draft, null);
       form.reset();
       restored.hidden = true;
     });
-    onInput(form, () => draftOf(form.dataset.draft, JSON.stringify(state()) === saved ? null : state()));
+    onInput(form, () => draftOf(form.dataset.draft, JSON.stringify(state()) === saved ? null : { ...state(), replaces }));
   }
 
   // The page stays as it is until the server has confirmed the save.
