@@ -253,7 +253,8 @@ class Reader:
             target = self.open_run(run)
             task_id = item if item and (target.is_open or item in target.finder.tasks) else task or item
             said = cache(lambda: _said(cell))
-            self._cells[spelled] = target.finder.find(task_id, system, whole_number(trial, "trial", 0), said)
+            answer = (said().exchange().answer or "") if any(spelled[-2:]) else ""
+            self._cells[spelled] = target.finder.find(task_id, system, whole_number(trial, "trial", 0), answer, said)
         if len(twins := self._cells[spelled]) == 1:
             return twins[0], None
         # Rows that are alike in all but their place go to such cells in turn.

@@ -8,13 +8,17 @@ from typing import Any
 
 from judge.errors import InputError, counted, listed
 from judge.importing.layouts import ExportLayout, find_layout, has_path, load_layouts, with_rows
+from judge.importing.problems import grouped_problems
 from judge.importing.scores.columns import Role, field_of, holds_scores
 from judge.importing.scores.targets import Scale
 from judge.importing.scores.values import BadValue, Score, id_of, score_of, text_of
-from judge.text import Row, Table, is_blank, structure_in, value_at
+from judge.text import Row, Table, column_key, is_blank, structure_in, value_at
 
 LAYOUTS = load_layouts(Path(__file__).with_name("exports.toml"))
-_FIELDS = ("task_id", "prompt", "answer", "rater")
+_SPELLINGS = {
+    column_key(path): path for each in LAYOUTS for paths in (*each.signs, *each.columns.values()) for path in paths
+}
+_FIELDS = ("task_id", "system", "prompt", "answer", "rater")
 
 
 @dataclass
@@ -39,8 +43,10 @@ class _Record:
 
 def plain_scores(table: Table, role: Role, mapping: Mapping[str, str], criteria: Sequence[str]) -> PlainScores:
     """Each dotted path of `mapping` becomes a column too."""
-    layout, paths = find_layout(table, LAYOUTS), [path for path in mapping.values() if "." in path]
-    rows = layout.rows(table) if layout else table
+    if not table.rows and table.bad_rows:
+        raise InputError(f"{table.name} has no row that can be read; {grouped_problems(table.bad_rows)[0]}.")
+    respelled, paths = _respelled(table), [path for path in mapping.values() if "." in path]
+    rows = layout.rows(respelled) if (layout := find_layout(respelled, LAYOUTS)) else table
     if not layout or any(has_path(table, path) and not has_path(rows, path) for path in paths):
         if paths := [path for path in paths if path not in table.header and has_path(table, path)]:
             found = (
@@ -75,6 +81,15 @@ def plain_scores(table: Table, role: Role, mapping: Mapping[str, str], criteria:
     return plain
 
 
+def _respelled(table: Table) -> Table:
+    """With headers as the layouts spell them: `trace_id` and `Trace ID` are `traceId`."""
+    names = {header: _SPELLINGS.get(column_key(header), header) for header in table.header}
+    if len({*names.values()}) < len(names) or not find_layout(replace(table, header=[*names.values()]), LAYOUTS):
+        return table
+    rows = (Row(line, {names[header]: value for header, value in values.items()}) for line, values in table.rows)
+    return with_rows(table, [*names.values()], rows)
+
+
 def _first(values: Mapping[str, Any], layout: ExportLayout, part: str) -> Any:
     found = (value_at(values, path) for path in layout.columns.get(part, ()))
     return next((value for value in found if not is_blank(value)), None)
@@ -94,13 +109,11 @@ def _of_role(table: Table, layout: ExportLayout, role: Role, notes: list[str]) -
 
 def _records(table: Table, layout: ExportLayout, mapped: Iterable[str]) -> list[_Record]:
     paths = [path for path in mapped if path and has_path(table, path)]
-    has_variants = len({text_of(_first(row.values, layout, "variant")) for row in table.rows}) > 1
     records: list[_Record] = []
     by_key: dict[tuple[str, str], _Record] = {}
     for line, values in table.rows:
         key = text_of(_first(values, layout, "record")), text_of(_first(values, layout, "rater"))
-        variant = f"/{_first(values, layout, 'variant')}" if has_variants else ""
-        scores = {f"{name}{variant}": value for name, value in _scores(values, layout) if not is_blank(value)}
+        scores = {name: value for name, value in _scores(values, layout) if not is_blank(value)}
         record = by_key.get(key) if key[0] else None
         # Two different scores of one name stay apart, to be refused as any such rows are.
         if not record or any(record.scores.get(name, value) != value for name, value in scores.items()):

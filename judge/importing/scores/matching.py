@@ -30,7 +30,9 @@ class CellFinder:
         for task_id in self.tasks:
             self._spellings[_plain(task_id)].append(task_id)
 
-    def find(self, task_id: str, system: str, trial: int | None, said: Callable[[], AnswerRow]) -> list[CellKey]:
+    def find(
+        self, task_id: str, system: str, trial: int | None, answer: str, said: Callable[[], AnswerRow]
+    ) -> list[CellKey]:
         """The one cell, or several where a system gave the very same answer more than once."""
         task_id = task_id if task_id in self.tasks else id_of(task_id)
         name = task_id or f"“{said().exchange().prompt[:60]}”"
@@ -39,7 +41,7 @@ class CellFinder:
             key for key in known if not system or loosely(system) in (loosely(key.system), loosely(key.run))
         ]
         of_trial = [key for key in fitting if trial in (None, key.trial)]
-        if of_trial and (quoted := _letters(said().exchange().answer or "")):
+        if of_trial and (quoted := _letters(answer)):
             held = {key: text for key in of_trial if (text := self._texts.get(key, ("", None))[1]) is not None}
             same = [key for key, text in held.items() if _quotes(quoted, text)]
             if len({key.system for key in same}) == 1:

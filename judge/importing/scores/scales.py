@@ -10,6 +10,8 @@ from judge.importing.scores.targets import Scale
 HIGHEST_MARK = 10
 # Beside columns of points, fewer zeros and ones than this may be points too.
 FEWEST_VERDICTS = 5
+# So few components make no total; they correct an earlier score, in its points.
+LARGEST_CORRECTION = 2
 
 
 class Unscaled(NamedTuple):
@@ -23,6 +25,8 @@ class Unscaled(NamedTuple):
 
 def settle_scale(numbers: Sequence[Unscaled], source: str) -> Iterator[str]:
     """Turn columns of only 0 and 1 into fails and passes, with a note, and refuse what looks like marks."""
+    if len(numbers) <= LARGEST_CORRECTION and all(each.criterion and each.own[1] < 100 for each in numbers):
+        return
     columns = defaultdict(list)
     for number in numbers:
         columns[number.criterion].append(number)

@@ -208,3 +208,15 @@ def test_promptfoos_own_flag_is_the_default_verdict(cli, here):
     assert stored_mean(cli, "r") == pytest.approx(100 / 3)
     assert "length" not in means(done) and "--scale length=LOW:HIGH" in done["notes"][-1]
     assert any(system.endswith("| chat.json: Be brief. / {{q}}") for system in done["systems"])
+
+
+def test_promptfoos_thinking_is_never_taken_for_the_answer(cli, here):
+    log = json.loads((MADE / "promptfoo-v2.json").read_text())
+    answered = [result for result in log["results"]["results"] if (result.get("response") or {}).get("output")]
+    for result in answered:
+        result["response"]["output"] = "Thinking: Tartu?\n\nNarva"
+    answered[0]["response"]["output"] += "\n\nOr Tartu."
+    write_files(here, {"results.json": json.dumps(log)})
+    done = cli.json("import", "log", "results.json", "--run", "r")
+    assert {cell.output.answer for cell in cells_of(here, "r").values() if cell.output} == {"Narva"}
+    assert "in 1 output" in done["notes"][0] and done["judges"][0]["n"] == 6

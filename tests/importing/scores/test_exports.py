@@ -89,7 +89,9 @@ def test_braintrust_scores_of_inner_spans_go_to_their_root(quiz):
     assert quiz.finals() == {("1", "anna"): 60, ("2", "anna"): 100}
 
 
-def test_each_metric_and_filter_of_the_harness_is_a_judge(quiz):
+def test_the_harness_scores_each_filters_answers_by_its_metrics(bench):
+    answers = (AnswerRow(task_id=n, system=name, answer=n) for name in ("strict", "flexible") for n in "12")
+    store_answers(bench.workspace, "demo", answers)
     rows = [
         {"doc_id": n, "resps": [[f"It is {n}."]], "filtered_resps": [str(n)], "filter": name}
         | {
@@ -101,8 +103,17 @@ def test_each_metric_and_filter_of_the_harness_is_a_judge(quiz):
         for name, value in (("strict", 0.0), ("flexible", 1.0))
         for n in (1, 2)
     ]
-    quiz.load("\n".join(map(json.dumps, rows)), role="judge", name="samples.jsonl")
-    assert judged(quiz) == {"exact_match/strict": [0, 0], "exact_match/flexible": [100, 100]}
+    bench.load(text := "\n".join(map(json.dumps, rows)), role="judge", name="samples.jsonl")
+    (judge,) = bench.store.judges("demo")
+    scores = [(verdict.system, verdict.final_score) for verdict in bench.store.verdicts("demo", judge)]
+    assert (judge.name, sorted(scores)) == ("exact_match", [("flexible", 100)] * 2 + [("strict", 0)] * 2)
+    with pytest.raises(InputError, match="another answer"):
+        bench.load(text.replace('["2"]', '["3"]'), role="judge", name="samples.jsonl")
+
+
+def test_an_exports_headers_may_be_spelled_another_way(quiz):
+    quiz.load("ID,Trace Id,name,value,string_value,author_user_id\n2,1,review,1,True,u1")
+    assert quiz.finals() == {("1", "u1"): 100}
 
 
 def test_a_dotted_path_reaches_into_a_row_or_a_cell(quiz):

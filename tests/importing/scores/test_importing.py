@@ -78,6 +78,8 @@ def test_a_second_import_changes_nothing_and_a_correction_keeps_history(demo):
     assert demo.store.revision() == before
     assert demo.load("task_id,rater,criterion,score\nX001,anna,usability,15").changed == 1
     assert [score.final_score for score in demo.store.expert_scores("demo", history=True)] == [70, 80]
+    demo.load("task_id,rater,criterion,score\nX001,anna,usability,1")
+    assert demo.finals() == {("X001", "anna"): 66}
 
 
 def test_an_expert_is_bound_by_proof_and_their_own_rules_but_not_by_the_judge(demo):
