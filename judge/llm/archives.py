@@ -16,6 +16,7 @@ from judge.errors import InputError
 from judge.llm.models import Model
 from judge.llm.requests import Reply, encode
 from judge.llm.responses import Response
+from judge.llm.usage import Usage
 
 _VERSION = 2
 _WAIT_SECONDS = 60
@@ -49,6 +50,12 @@ def fetch_calls(root: Path, keys: Iterable[str]) -> list[Call]:
     """All attempts at the calls with these keys in the workspace at `root`: by key as given, then oldest first."""
     with closing(Archive(root, create=False)) as archive:
         return [call for key in dict.fromkeys(keys) for call in archive.attempts(key)]
+
+
+def fetch_spending(root: Path, job_id: str) -> Usage:
+    """What a job's calls have come to, over all its starts."""
+    with closing(Archive(root)) as archive:
+        return archive.spending(job_id)
 
 
 class Archive:
@@ -155,6 +162,25 @@ class Archive:
 
     def learn(self, subject: str, lessons: dict[str, int]) -> None:
         self._write("INSERT OR REPLACE INTO lessons VALUES (?, ?, ?)", [(subject, *pair) for pair in lessons.items()])
+
+    def add_charge(self, job_id: str, most_usd: float) -> int | None:
+        """Written before the request goes out, since the process may be killed at any moment. Returns the row."""
+        with self._explained(), self._db:
+            insert = "INSERT INTO charges (job_id, charged_usd) VALUES (?, ?)"
+            return self._db.execute(insert, (job_id, most_usd)).lastrowid
+
+    def settle_charge(self, row: int, charged_usd: float, reply: Reply | None) -> None:
+        counts = (reply.input_tokens, reply.output_tokens, reply.cost_usd) if reply else (None, None, None)
+        update = "UPDATE charges SET charged_usd = ?, input_tokens = ?, output_tokens = ?, cost_usd = ? WHERE id = ?"
+        self._write(update, [(charged_usd, *counts, row)])
+
+    def spending(self, job_id: str) -> Usage:
+        query = """
+            SELECT count(input_tokens), total(input_tokens), total(output_tokens), total(charged_usd),
+                   CASE WHEN count(cost_usd) = count(input_tokens) THEN total(cost_usd) END
+            FROM charges WHERE job_id = ?"""
+        names = ("calls", "input_tokens", "output_tokens", "charged_usd", "cost_usd")
+        return Usage(**dict(zip(names, self._select(query, job_id)[0], strict=True)))
 
     def batched(self) -> dict[str, tuple[str, str | None]]:
         """For each call still in a batch: its input file, and the batch, if that is known to have been made."""

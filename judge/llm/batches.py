@@ -50,6 +50,9 @@ class BatchTransport:
                 proxy=proxy_for(model.url), verify=trusted_certificates(), trust_env=False
             ),
         )
+        # Left to itself, the SDK sends the account's IDs from the environment to any address.
+        self._api.organization = model.headers.get("openai-organization")
+        self._api.project = model.headers.get("openai-project")
         self._queued: Lines = {}
         self._waiting: dict[str, asyncio.Future[Response]] = {}
         self._tasks: set[asyncio.Task[None]] = set()

@@ -10,7 +10,7 @@ from judge.llm.endpoints import CallAttempt, Endpoint
 from judge.llm.requests import BadReply, FailureKind, Reply, Request
 from judge.llm.responses import Fault
 from judge.llm.tokens import prompt_tokens
-from judge.llm.truncation import FILLER, SLACK
+from judge.llm.truncation import SLACK, Loss, lengthened
 from judge.llm.unions import with_nulls
 from judge.messages import _, joined, masked, message_of
 
@@ -18,6 +18,7 @@ MOST_ASKS = 3
 _MOST_RAISES = 2
 _PROBE_TOKENS = 16
 _SHORTEST_ANSWER = 256
+_SMALLEST_WINDOW = 1000
 _FAILURES: dict[str, FailureKind] = {"lost": "lost", "late": "lost", "rejected": "rejected"}
 
 
@@ -34,7 +35,7 @@ async def make_call(endpoint: Endpoint, archive: Archive, key: str, request: Req
         attempt.body = None
         try:
             reply = await endpoint.complete(attempt)
-            is_cut = not model.hosted and await _is_cut(endpoint, archive, attempt, reply)
+            loss = await _prompt_loss(endpoint, archive, attempt, reply)
         except BudgetSpent as spent:
             return Reply(key, error=message_of(spent), failure="budget")
         except Fault as fault:
@@ -50,7 +51,7 @@ async def make_call(endpoint: Endpoint, archive: Archive, key: str, request: Req
             continue
         assert attempt.body is not None
 
-        if is_cut:
+        if loss:
             sent = prompt_tokens(attempt.messages)
             problem = _(
                 "the server read only {input_tokens} tokens of a longer prompt; give it a larger context window "
@@ -58,8 +59,9 @@ async def make_call(endpoint: Endpoint, archive: Archive, key: str, request: Req
                 input_tokens=reply.input_tokens,
             )
             archive.record(model, attempt.body, attempt.response, reply, problem)
-            # A judge can read the work in parts instead. A tested model cannot, and is not to blame.
-            return failed("too_long" if request.read else "cut", problem, min(reply.input_tokens / sent, 0.8))
+            # A judge can read the work in parts, unless images fill the window. A tested model is not to blame.
+            parts_help = request.read and (loss == "cut" or sent > reply.input_tokens / 2)
+            return failed("too_long" if parts_help else "cut", problem, min(reply.input_tokens / sent, 0.8))
         if request.schema and not endpoint.dialect.takes_unions:
             reply = replace(reply, text=with_nulls(reply.text, request.schema))
         try:
@@ -76,10 +78,11 @@ async def make_call(endpoint: Endpoint, archive: Archive, key: str, request: Req
 
         # A count well past the limit is hidden reasoning, which the limit did not stop.
         if reply.finish_reason == "length" or 0 <= reply.output_tokens - attempt.limit <= SLACK:
-            filled = reply.output_tokens < attempt.limit and _is_window(reply.input_tokens + reply.output_tokens)
-            if lowered or (raises and filled):
+            at_ceiling = attempt.limit >= endpoint.dialect.ceiling
+            # The limit is raised once first, since some servers leave reasoning out of their count.
+            if lowered or ((raises or at_ceiling) and _filled_window(reply, attempt.limit)):
                 return failed("too_long", _("the prompt leaves no room in the context for a whole reply"))
-            if raises == _MOST_RAISES or attempt.limit >= endpoint.dialect.ceiling:
+            if raises == _MOST_RAISES or at_ceiling:
                 cure = _("set a higher max_output_tokens for the model in judge.toml")
                 return failed(
                     "unreadable",
@@ -121,29 +124,38 @@ def _opens_with_answer(reply: Reply) -> bool:
     return reply.text.lstrip().startswith(("{", "```"))
 
 
-async def _is_cut(endpoint: Endpoint, archive: Archive, attempt: CallAttempt, reply: Reply) -> bool:
+async def _prompt_loss(endpoint: Endpoint, archive: Archive, attempt: CallAttempt, reply: Reply) -> Loss | None:
+    """How the server shortened the prompt in silence, if it did."""
     detector, counted = endpoint.truncation, reply.input_tokens
-    if not detector.suspects(attempt.messages, counted):
-        return False
+    if endpoint.model.hosted or not reply.tokens_counted:
+        return None
+    sent = replace(attempt.request, messages=attempt.messages)
+    if not detector.suspects(sent, counted):
+        return None
     async with detector.probe_lock:  # What one probe shows usually settles the calls that wait here.
-        if not detector.suspects(attempt.messages, counted):
-            return False
-        return detector.is_known_cut(counted) or await _probe(endpoint, archive, attempt, counted)
+        if not detector.suspects(sent, counted):
+            return None
+        if detector.is_known_cut(counted):
+            return "cut"
+        probed = await _probe(endpoint, archive, attempt.key, lengthened(sent))
+        return detector.settle(sent, counted, probed) if probed else None
 
 
-async def _probe(endpoint: Endpoint, archive: Archive, attempt: CallAttempt, counted: int) -> bool:
-    probe = CallAttempt(f"{attempt.key}-longer", attempt.request, with_remark(attempt.messages, FILLER), _PROBE_TOKENS)
+async def _probe(endpoint: Endpoint, archive: Archive, key: str, request: Request) -> int | None:
+    """The server's count of the prompt."""
+    probe = CallAttempt(f"{key}-longer", request, request.messages, _PROBE_TOKENS)
     try:
-        longer = await endpoint.complete(probe)
+        reply = await endpoint.complete(probe)
     except Fault as fault:
         if fault.kind == "too_long":  # A server that says so does not cut in silence.
-            return False
+            return None
         raise
     problem = "sent only to see whether the server counts a longer prompt as longer"
-    archive.record(endpoint.model, probe.body or {}, probe.response, replace(longer, key=attempt.key), problem)
-    return endpoint.truncation.settle(attempt.messages, counted, longer.input_tokens)
+    archive.record(endpoint.model, probe.body or {}, probe.response, replace(reply, key=key), problem)
+    return reply.input_tokens if reply.tokens_counted else None
 
 
-def _is_window(tokens: int) -> bool:
-    """Context windows are powers of two, unless set by hand."""
-    return any(abs(tokens - 2**power) <= SLACK for power in range(11, 21))
+def _filled_window(reply: Reply, limit: int) -> bool:
+    """A reply that ran out short of our limit was clamped to the room left in the window, as vLLM does."""
+    total = reply.input_tokens + reply.output_tokens
+    return reply.tokens_counted and reply.output_tokens < limit and total >= _SMALLEST_WINDOW

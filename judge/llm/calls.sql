@@ -34,6 +34,18 @@ CREATE TABLE IF NOT EXISTS lessons (
     value INTEGER NOT NULL,
     PRIMARY KEY (subject, name)
 );
+-- Version 1 learned these from a single schema that was too large. A true one is learned again from one refusal.
+DELETE FROM lessons WHERE name IN ('json_object', 'no_response_format', 'no_unions');
+
+-- One row for each request that a job of the service sent, so that its budget holds across a restart.
+CREATE TABLE IF NOT EXISTS charges (
+    id INTEGER PRIMARY KEY,
+    job_id TEXT NOT NULL,
+    charged_usd REAL NOT NULL,  -- what the budget counts: until the answer comes, the most that the call can cost
+    input_tokens INTEGER,  -- NULL with no completion, as are the next two
+    output_tokens INTEGER,
+    cost_usd REAL
+);
 
 -- Calls that were handed to a Batch API and whose results are not in `calls` yet.
 CREATE TABLE IF NOT EXISTS batched (

@@ -19,6 +19,7 @@ ADAPTATIONS = {
     "json_object": "it refuses JSON schemas, so the schema is put in the prompt",
     "no_response_format": "it refuses response_format, so the schema is put in the prompt",
     "no_system_role": "it refuses a system message, so that text opens the user's message",
+    "large_schema": "it refuses some schemas, such as very large ones, so those are put in the prompt",
     "token_ceiling": "it writes at most {} tokens",
     "token_floor": "its reasoning used up the token limit, so the limit starts at {}",
 }
@@ -26,6 +27,7 @@ _BOUNDS = ("minimum", "maximum", "maxLength")
 _TOKEN_LIMIT = re.compile(r"max_(completion_|output_|new_)?tokens")
 _CEILING = re.compile(r"(?:at most |less than or equal to |<= ?|> |\[1, |maximum (?:value )?(?:of |is ))`?(\d+)")
 _FORMAT = re.compile(r"response_format|schema|json_object|json mode|structured output|grammar|output_format")
+_TOO_LARGE = re.compile(r"too (many|large|big|long|complex|deep)|exceed|\blimit(:| of)|at most \d|up to \d")
 
 
 class Dialect:
@@ -34,6 +36,17 @@ class Dialect:
     def __init__(self, model: Model, changes: dict[str, int]) -> None:
         self._model = model
         self.changes = changes
+        self._takes_schemas = False
+        # These say nothing of other schemas, so they are no part of `changes`, which later commands start from.
+        self._refused_schemas: set[bytes] = set()
+        self._temperature_withheld = False
+
+    def in_use(self) -> dict[str, int]:
+        unstored = {"large_schema": bool(self._refused_schemas), "no_temperature": self._temperature_withheld}
+        return self.changes | {name: 1 for name, applies in unstored.items() if applies}
+
+    def accepted(self, body: dict[str, Any]) -> None:
+        self._takes_schemas |= "json_schema" in body.get("response_format", {})
 
     @property
     def ceiling(self) -> int:
@@ -63,14 +76,17 @@ class Dialect:
         own = {name: value for name, value in model.settings.parameters.items() if name not in HEADER_PARAMETERS}
         body: dict[str, Any] = {"model": model.wire_name, "messages": list(messages), **own}
         if (temperature := model.temperature(request)) is not None and "no_temperature" not in changes:
-            body["temperature"] = temperature
+            if model.takes_temperature:
+                body["temperature"] = temperature
+            self._temperature_withheld = not model.takes_temperature
         if "no_token_limit" not in changes:
             newer = "max_completion_tokens" in changes or model.url == OPENAI_URL
             body["max_completion_tokens" if newer else "max_tokens"] = min(limit, self.ceiling)
-        if request.schema and "json_object" in changes:
+        is_refused = self._refused_schemas and encode(request.schema) in self._refused_schemas
+        if request.schema and (is_refused or "json_object" in changes):
             schema_in_words = f"Reply with one JSON object of this schema:\n{encode(request.schema).decode()}"
             body["messages"] = with_remark(messages, schema_in_words)
-            if "no_response_format" not in changes:
+            if not is_refused and "no_response_format" not in changes:
                 body["response_format"] = {"type": "json_object"}
         elif request.schema:
             schema = _without_bounds(request.schema) if "plain_schema" in changes else request.schema
@@ -87,12 +103,14 @@ class Dialect:
             body["messages"] = [*earlier, {**last, "content": [*parts, {"type": "text", "text": last["content"]}]}]
         return body
 
-    def adapt(self, refusal: str, body: dict[str, Any]) -> bool:
+    def adapt(self, refusal: str, request: Request, body: dict[str, Any]) -> bool:
         """Give up the part of `body` that the refusal names. False when it names nothing that can be given up."""
         said = refusal.lower()
         form = body.get("response_format", {}).get("type")
         limit = body.get("max_tokens") or body.get("max_completion_tokens")
-        if "temperature" in said and "temperature" in body:
+        if form == "json_schema" and _FORMAT.search(said) and (self._takes_schemas or _TOO_LARGE.search(said)):
+            self._refused_schemas.add(encode(request.schema))
+        elif "temperature" in said and "temperature" in body:
             self.changes["no_temperature"] = 1
         elif limit and _TOKEN_LIMIT.search(said):
             ceiling = min((int(figure) for figure in _CEILING.findall(said) if int(figure) > 1), default=limit)

@@ -16,7 +16,7 @@ from judge.llm.dialects import ADAPTATIONS, Dialect
 from judge.llm.models import Model
 from judge.llm.options import ModelOptions
 from judge.llm.requests import Message, Reply, Request, encode
-from judge.llm.responses import SET_UP, Fault, Transport, read_completion
+from judge.llm.responses import SET_UP, Completion, Fault, Transport, read_completion
 from judge.llm.retries import RetryPolicy
 from judge.llm.throttles import Throttle
 from judge.llm.tokens import likely_tokens, most_tokens, prompt_tokens
@@ -103,7 +103,7 @@ class Endpoint:
 
     def remember(self, raised_floor: bool) -> None:
         """Called after a usable reply. Changes outlive the command only once they have helped a call that failed."""
-        self._in_use = dict(self.dialect.changes)
+        self._in_use = self.dialect.in_use()
         if (self._changes_helped or raised_floor) and self.dialect.changes != self._remembered:
             self._remembered = dict(self.dialect.changes)
             self._session.archive.learn(self._subject, self._remembered)
@@ -123,6 +123,7 @@ class Endpoint:
                     changes, again = dict(self.dialect.changes), True
                     reply = await self._send(attempt)
                 self._retry_policy.answered()
+                self.dialect.accepted(attempt.body or {})
                 self._answered = True
                 self._changes_helped |= adapted
                 if self._throttle:
@@ -152,7 +153,8 @@ class Endpoint:
     def _adapts(self, fault: Fault, attempt: CallAttempt, changes_when_sent: dict[str, int]) -> bool:
         if fault.kind == "server" and "support" not in str(fault).lower():
             return False
-        return self.dialect.changes != changes_when_sent or self.dialect.adapt(str(fault), attempt.body or {})
+        changed_since = self.dialect.changes != changes_when_sent
+        return changed_since or self.dialect.adapt(str(fault), attempt.request, attempt.body or {})
 
     def _blames_a_parameter(self, fault: Fault) -> bool:
         """Every call would be refused alike, and a tested model would get the zeros for it."""
@@ -161,7 +163,7 @@ class Endpoint:
 
     def _stop(self, fault: Fault) -> InputError:
         model = self.model
-        cure = _setup_advice(fault, model.endpoint, model.key_variable)
+        cure = _setup_advice(fault, model)
         self._session.stop = self._session.stop or InputError(
             masked(joined(": ", [model.name, cure]), model.without_key)
         )
@@ -174,11 +176,13 @@ class Endpoint:
     async def _send(self, attempt: CallAttempt) -> Reply:
         session, transport = self._session, self._transport
         body = self.dialect.body(attempt.request, attempt.messages, attempt.limit)
-        data, held, charge, completion = encode(body), 0.0, 0.0, None
+        data, held, charge, reply = encode(body), 0.0, 0.0, None
         if session.budget:
             if (most := self.most_cost(body, data)) is None:
                 raise InputError(f"{self.model.name}: it takes no token limit, so a budget cannot be kept. Go without.")
             held = await session.budget.reserve(most)
+        job_id = session.options.job_id
+        charge_row = session.archive.add_charge(job_id, held) if job_id else None
         session.in_flight += 1
         try:
             if session.stop:
@@ -188,13 +192,8 @@ class Endpoint:
             response = await transport.send(attempt.key, data)
             attempt.response = self.model.without_key(response.body)
             completion = read_completion(response._replace(body=attempt.response))
-            tokens_in = completion.input_tokens or prompt_tokens(body["messages"])
-            ran_out = completion.finish_reason == "length"
-            tokens_out = completion.output_tokens or (attempt.limit if ran_out else likely_tokens(completion.text))
-            cost = None
-            if tariff := self.model.tariff:
-                cost = tariff.cost(tokens_in, tokens_out, completion.cached_tokens, completion.written_tokens)
-            charge = cost if cost is not None and completion.input_tokens else held
+            reply = self._reply(attempt, body, completion, time.monotonic() - started)
+            charge = reply.cost_usd if reply.cost_usd is not None and reply.tokens_counted else held
         except Fault as fault:
             if session.budget and fault.kind in ("lost", "late"):
                 charge = held if fault.kind == "late" else session.budget.estimate_dropped(held)
@@ -205,12 +204,23 @@ class Endpoint:
         finally:
             session.in_flight -= 1
             if session.budget:
-                session.budget.settle(held, charge, answered=completion is not None)
+                session.budget.settle(held, charge, answered=reply is not None)
+            if charge_row:
+                session.archive.settle_charge(charge_row, charge, reply)
         usage = session.usage
         usage.calls += 1
-        usage.input_tokens += tokens_in
-        usage.output_tokens += tokens_out
-        usage.cost_usd = total_cost(usage.cost_usd, cost)
+        usage.input_tokens += reply.input_tokens
+        usage.output_tokens += reply.output_tokens
+        usage.cost_usd = total_cost(usage.cost_usd, reply.cost_usd)
+        return reply
+
+    def _reply(self, attempt: CallAttempt, body: dict[str, Any], completion: Completion, latency: float) -> Reply:
+        tokens_in = completion.input_tokens or prompt_tokens(body["messages"])
+        ran_out = completion.finish_reason == "length"
+        tokens_out = completion.output_tokens or (attempt.limit if ran_out else likely_tokens(completion.text))
+        cost = None
+        if tariff := self.model.tariff:
+            cost = tariff.cost(tokens_in, tokens_out, completion.cached_tokens, completion.written_tokens)
         return Reply(
             attempt.key,
             completion.text,
@@ -218,12 +228,19 @@ class Endpoint:
             input_tokens=tokens_in,
             output_tokens=tokens_out,
             cost_usd=cost,
-            latency=time.monotonic() - started,
+            latency=latency,
+            tokens_counted=bool(completion.input_tokens),
         )
 
 
-def _setup_advice(fault: Fault, endpoint: str, variable: str | None) -> str:
-    said = {"endpoint": endpoint, "fault": fault, "variable": variable}
+def _setup_advice(fault: Fault, model: Model) -> str:
+    said = {"endpoint": model.endpoint, "fault": fault, "variable": model.key_variable}
+    if fault.kind == "key" and model.redirected:
+        return _(
+            "{endpoint} wants a key ({fault}), and the model's key and headers go only to its `base_url` in "
+            "judge.toml. Change that address, or leave out --base-url.",
+            **said,
+        )
     return {
         "key": _("the key was refused by {endpoint} ({fault}). Check {variable}.", **said),
         "credit": _(

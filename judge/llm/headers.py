@@ -15,15 +15,19 @@ _OPENAI = {
 HEADER_PARAMETERS = ("extra_headers", "headers")
 
 
-def headers_of(name: str, provider: str, wire_name: str, own: ModelSettings) -> tuple[dict[str, str], list[str]]:
-    """The headers, with names in lower case, and the values in them that came from `${VARIABLE}` and may be secret."""
+def headers_of(name: str, provider: str, wire_name: str, own: ModelSettings | None) -> tuple[dict[str, str], list[str]]:
+    """The headers, with names in lower case, and the values in them that came from `${VARIABLE}` and may be secret.
+
+    `own` is None where the model's settings were written for another address.
+    """
     headers: dict[str, str] = {}
     if yandex := re.match(r"gpt://([^/]+)/", wire_name):
         # Yandex keeps every request unless it is told not to, and ours hold gold cards.
         headers = {"OpenAI-Project": yandex[1], "x-data-logging-enabled": "false"}
-    elif provider == "openai":
+    elif provider == "openai" and own:
         found = {header: next(filter(None, map(os.environ.get, names)), "") for header, names in _OPENAI.items()}
         headers = {header: value for header, value in found.items() if value}
+    own = own or ModelSettings()
     for parameter in HEADER_PARAMETERS:
         if isinstance(given := own.parameters.get(parameter), dict):
             headers |= {header: str(value) for header, value in given.items()}

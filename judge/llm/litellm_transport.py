@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import logging
 import os
 import ssl
 from collections.abc import Iterator
@@ -15,12 +14,6 @@ from judge.llm.responses import Fault, Response
 from judge.messages import _
 
 _NETWORK_LIBRARIES = ("aiohttp", "httpx", "httpcore")
-_GIGACHAT_SIGN_IN = (
-    "LiteLLM signs in to GigaChat without checking the server's certificate, so your credentials are open to anyone on "
-    "the way. To avoid that, get a token yourself and put it in GIGACHAT_ACCESS_TOKEN."
-)
-
-log = logging.getLogger("judge")
 
 
 class LiteLlmTransport:
@@ -28,8 +21,11 @@ class LiteLlmTransport:
         self._model = model
         proxy_for(model.url, takes_all_proxy=False)
         self._bundle = own_bundle()
-        if model.provider == "gigachat" and not os.environ.get("GIGACHAT_ACCESS_TOKEN"):
-            log.warning(_GIGACHAT_SIGN_IN)
+        if model.provider == "gigachat" and not os.environ.get("GIGACHAT_ACCESS_TOKEN", "").strip():
+            raise InputError(
+                f"{model.name}: LiteLLM would sign in to GigaChat without checking the server's certificate, which "
+                "exposes your credentials. Get a token yourself and put it in GIGACHAT_ACCESS_TOKEN."
+            )
         self._litellm: asyncio.Future[Any] = asyncio.ensure_future(asyncio.to_thread(_import_litellm))
 
     async def send(self, key: str, body: bytes) -> Response:
@@ -49,7 +45,7 @@ class LiteLlmTransport:
             completion = await litellm.acompletion(
                 **request,
                 api_base=url,
-                api_key=model.api_key or ("none" if model.responses_only else None),
+                api_key=model.api_key or ("none" if model.responses_only or model.redirected else None),
                 timeout=model.settings.timeout,
                 num_retries=0,
                 max_retries=0,
@@ -67,7 +63,9 @@ class LiteLlmTransport:
 
 def _as_response(model: Model, error: Exception, unsupported: bool) -> Response:
     said = str(getattr(error, "message", error))
-    status = 400 if unsupported else getattr(error, "status_code", None)
+    # `status_code` is LiteLLM's own: it turns an overloaded provider's 529 or 503 into 500, the model's failure.
+    origin = getattr(error, "litellm_provider_origin_status", None)
+    status = 400 if unsupported else origin or getattr(error, "status_code", None)
     causes = list(_causes(error))
     if any(isinstance(cause, ssl.SSLCertVerificationError) for cause in causes):
         raise untrusted(model.endpoint)
@@ -82,7 +80,7 @@ def _as_response(model: Model, error: Exception, unsupported: bool) -> Response:
         raise Fault("unreachable", _("cannot connect"))
     headers = getattr(error, "litellm_response_headers", None) or {}
     # LiteLLM reports a dropped connection as status 500; only a real answer comes with headers.
-    if not isinstance(status, int) or (status >= 500 and not headers):
+    if not isinstance(status, int) or (status == 500 and not headers):
         raise Fault("lost", " ".join(said.split())[:400])
     return Response(status, said, dict(headers))
 

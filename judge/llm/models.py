@@ -4,6 +4,7 @@ import hashlib
 import os
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 from urllib.parse import urlsplit
 
 from judge.errors import InputError
@@ -46,6 +47,8 @@ class Model:
     headers: dict[str, str] = field(repr=False)
     secrets: list[str] = field(repr=False)
     responses_only: bool
+    takes_temperature: bool
+    redirected: bool  # --base-url replaced the address in judge.toml, so it is sent no key and none of its headers
 
     @property
     def compatible(self) -> bool:
@@ -76,7 +79,8 @@ class Model:
     def require_key(self) -> None:
         """A server of the user's own may need no key; a provider's does."""
         providers_own = self.provider in _COMPATIBLE and self.url == _COMPATIBLE[self.provider][0]
-        if not self.api_key and "authorization" not in self.headers and (providers_own or self.settings.api_key_env):
+        has_key = self.api_key or "authorization" in self.headers
+        if not (has_key or self.redirected) and (providers_own or self.settings.api_key_env):
             raise InputError(
                 _(
                     "{name}: no API key. Set {key_variable} in the environment, or give --base-url for a server that "
@@ -106,7 +110,8 @@ def resolve(name: str, options: ModelOptions, settings: Settings) -> Model:
     key_variable = own.api_key_env or key_variable
     from_environment = os.environ.get(f"{provider.upper()}_BASE_URL") or os.environ.get(f"{provider.upper()}_API_BASE")
     url = options.base_url or own.base_url or from_environment or default_url
-    headers, secrets = headers_of(name, provider, wire_name, own)
+    redirected = bool(url and own.base_url and _checked(url, name) != _checked(own.base_url, name))
+    headers, secrets = headers_of(name, provider, wire_name, None if redirected else own)
     model = Model(
         name=name,
         provider=provider,
@@ -119,10 +124,12 @@ def resolve(name: str, options: ModelOptions, settings: Settings) -> Model:
         output_ceiling=entry.get("max_output_tokens"),
         reasons=bool(entry.get("supports_reasoning")),
         hosted=bool(entry.get("input_cost_per_token")),
-        api_key=os.environ.get(key_variable, "").strip() or None,
+        api_key=None if redirected else os.environ.get(key_variable, "").strip() or None,
         headers=headers,
         secrets=secrets,
         responses_only=entry.get("mode") == "responses" or wire_name.startswith("responses/"),
+        takes_temperature=own.temperature is not None or _takes_temperature(wire_name, entry, own),
+        redirected=redirected,
     )
     if not wire_name:
         raise InputError(
@@ -134,6 +141,8 @@ def resolve(name: str, options: ModelOptions, settings: Settings) -> Model:
         )
     if provider in _COMPATIBLE and not model.url and not options.files:
         raise InputError(_("{name}: the server's address is not known. Give --base-url.", name=name))
+    if options.see and provider == "gigachat" and not options.files:
+        raise InputError(f"{name}: LiteLLM uploads images without checking the server's certificate. Leave out --see.")
     if options.see and model.hosted and not entry.get("supports_vision"):
         raise InputError(_("{name}: it takes no images. Leave out --see, or name a model that does.", name=name))
     if options.batch and not model.compatible:
@@ -144,6 +153,14 @@ def resolve(name: str, options: ModelOptions, settings: Settings) -> Model:
             f'in US dollars for a million tokens:\n[prices."{name}"]\ninput = 2.5\noutput = 10'
         )
     return model
+
+
+def _takes_temperature(wire_name: str, entry: dict[str, Any], own: ModelSettings) -> bool:
+    """By LiteLLM's table, since a batch shows a refusal only a day later. OpenAI's models take none as they reason."""
+    if entry.get("litellm_provider") in ("openai", "azure") and entry.get("supports_reasoning"):
+        effort = own.parameters.get("reasoning_effort", entry.get("default_reasoning_effort"))
+        return effort == "none" or wire_name.startswith("gpt-5-chat")
+    return bool(entry.get("supports_sampling_params", True))
 
 
 def _checked(url: str, name: str) -> str:

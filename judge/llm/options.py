@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from judge.errors import InputError
@@ -29,6 +29,8 @@ class ModelOptions:
     preview: Callable[[dict[str, Any]], None] | None = None
     definition: JudgeDefinition | None = None
     see: bool = False  # the judge also gets pictures and drawn pages
+    # The ID of a job that may be restarted. What its calls cost is kept for `fetch_spending`.
+    job_id: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "models", tuple(dict.fromkeys(name.strip() for name in self.models)))

@@ -52,6 +52,8 @@ class Reply:
     failure: FailureKind | None = None
     # With `too_long`: the share of this request's length that the model should have room for, where that is known.
     fits: float | None = None
+    # The server has just given the token counts. If not, they are our estimates, or come from the cache.
+    tokens_counted: bool = False
 
 
 def encode(value: Any) -> bytes:

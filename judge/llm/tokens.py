@@ -5,7 +5,7 @@ from typing import Any
 
 # For an image of up to 1,500 pixels a side. OpenAI's gpt-4o-mini counts some thirty times what other models do.
 LIKELY_IMAGE_TOKENS = 1500
-_MOST_IMAGE_TOKENS, _MOST_FOR_4O_MINI = 4000, 50_000
+MOST_IMAGE_TOKENS, _MOST_FOR_4O_MINI = 4000, 50_000
 
 
 def likely_tokens(text: str) -> int:
@@ -20,7 +20,7 @@ def prompt_tokens(messages: Iterable[Mapping[str, Any]]) -> int:
 def most_tokens(body: Mapping[str, Any], data: bytes) -> int:
     """A bound for the budget: no token is shorter than a byte. The rest is room for the provider's own template."""
     images = [part["image_url"]["url"] for part in _parts(body["messages"]) if "image_url" in part]
-    each = _MOST_FOR_4O_MINI if "gpt-4o-mini" in body["model"] else _MOST_IMAGE_TOKENS
+    each = _MOST_FOR_4O_MINI if "gpt-4o-mini" in body["model"] else MOST_IMAGE_TOKENS
     return len(data) + sum(each - len(image) for image in images) + 256
 
 

@@ -109,3 +109,17 @@ def test_a_file_of_version_1_keeps_its_replies_and_gains_the_table_of_rounds(tmp
             file.executescript("DROP TABLE rounds; PRAGMA user_version = 1")
             ask(tmp_path, llm.url, [question()])
             assert file.execute("SELECT count(*), (SELECT count(*) FROM rounds) FROM calls").fetchall() == [(1, 0)]
+
+
+def test_a_file_of_version_1_forgets_that_schemas_were_refused(tmp_path):
+    def answer(call):
+        refused = {"temperature": "temperature", "response_format": "response_format"}.keys() & call.body.keys()
+        return error(400, f"Unsupported: {min(refused)}") if refused else {"points": 4}
+
+    with FakeLlm(answer) as llm:
+        ask(tmp_path, llm.url, [question()])
+        with closing(sqlite3.connect(tmp_path / "calibration" / "calls.sqlite")) as file:
+            file.executescript("DROP TABLE charges; PRAGMA user_version = 1")
+        llm.answer = counting
+        ask(tmp_path, llm.url, [question("another")])
+    assert llm.calls[-1].schema and "temperature" not in llm.calls[-1].body

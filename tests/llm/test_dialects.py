@@ -2,8 +2,9 @@ import json
 
 import pytest
 
-from judge.llm import fetch_calls
+from judge.llm import CallFiles, fetch_calls
 from tests.support.asking import MODEL, ask, question, questions
+from tests.support.call_files import answer_calls, read_calls
 from tests.support.fake_llm import FakeLlm, Http, completion, error
 
 
@@ -167,3 +168,59 @@ def test_a_raised_limit_comes_down_to_what_the_context_holds(tmp_path, needed, v
         (reply,), _ = ask(tmp_path, llm.url, [question()])
     assert [call.body["max_tokens"] for call in llm.calls] == [100, 400, 200]
     assert (reply.value, reply.failure) == (value, failure)
+
+
+LARGE = {"type": "object", "properties": {f"c{number}": {"type": ["boolean", "null"]} for number in range(30)}}
+
+
+@pytest.mark.parametrize(
+    ("refusal", "first"),
+    [
+        ("Schemas contains too many parameters with union types (30 with type arrays or anyOf; limit: 16).", []),
+        ("The compiled grammar is too large.", []),
+        ("Invalid schema for response_format: 130 parameters exceeds limit of 100.", []),
+        ("This schema will not do.", [question("first")]),
+    ],
+)
+def test_one_schema_that_is_too_large_does_not_turn_schemas_off(tmp_path, refusal, first):
+    with FakeLlm(lambda call: error(400, refusal) if "c29" in str(call.schema) else {"points": 4}) as llm:
+        requests = [*first, *questions(2, schema=LARGE), question("small")]
+        replies, usage = ask(tmp_path, llm.url, requests, concurrency=1)
+        assert {reply.value for reply in replies} == {4} and len(llm.calls) == len(requests) + 1
+        assert "c29" in llm.calls[-2].text and llm.calls[-1].schema and len(usage.adaptations) == 1
+        _, later = ask(tmp_path, llm.url, [question("another")])
+    assert llm.calls[-1].body["response_format"]["json_schema"]["strict"] and not later.adaptations
+
+
+@pytest.mark.parametrize(
+    ("model", "own", "sent"),
+    [
+        ("openai/o3", {}, None),
+        ("gpt-5", {}, None),
+        ("openai/gpt-5.4-mini", {}, 0),
+        ("openai/gpt-5.4-mini", {"parameters": {"reasoning_effort": "low"}}, None),
+        ("openai/gpt-4o", {}, 0),
+        ("groq/openai/gpt-oss-120b", {}, 0),
+        ("anthropic/claude-opus-4-7", {}, None),
+        ("openai/o3", {"temperature": 1}, 1),
+    ],
+)
+def test_a_file_of_calls_has_no_temperature_for_a_model_known_to_refuse_it(tmp_path, model, own, sent):
+    files = CallFiles(tmp_path / "calls.jsonl", [])
+    ask(tmp_path, None, [question(model=model)], {"models": {model: own}}, files=files)
+    files.finish()
+    assert read_calls(tmp_path / "calls.jsonl")[0]["body"].get("temperature") == sent
+
+
+def test_a_batchs_error_file_leads_to_calls_that_the_model_takes(tmp_path):
+    def answer(call):
+        refused = "temperature" in call.body
+        return error(400, "Unsupported value: 'temperature' does not support 0.") if refused else {"points": 4}
+
+    given = []
+    for _ in range(3):
+        files = CallFiles(tmp_path / "calls.jsonl", given)
+        replies, _ = ask(tmp_path, None, questions(3), files=files)
+        files.finish()
+        given = [answer_calls(tmp_path / "calls.jsonl", tmp_path / "results.jsonl", answer)]
+    assert [reply.value for reply in replies] == [4, 4, 4]

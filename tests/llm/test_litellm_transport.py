@@ -77,3 +77,27 @@ def test_a_model_of_the_responses_api_is_called_there(tmp_path, model):
         (reply,), _ = ask(tmp_path, f"{server.url}/v1", [question(model=model)])
     assert (reply.value, reply.input_tokens, server.requests[0].path) == (3, 70, "/v1/responses")
     assert server.requests[0].body["text"]["format"]["schema"]["properties"].keys() == {"points"}
+
+
+@pytest.mark.parametrize(
+    ("model", "status", "said", "failure"),
+    [
+        (CLAUDE, 529, "Overloaded", "unreachable"),
+        (CLAUDE, 503, "Service unavailable", "unreachable"),
+        (CLAUDE, 500, "Internal server error", "failed"),
+        (CLAUDE, 413, "Request exceeds the maximum allowed number of bytes.", "too_long"),
+        ("gemini/gemini-2.5-flash", 503, "The model is overloaded. Please try again later.", "unreachable"),
+    ],
+)
+def test_the_providers_own_status_says_whose_failure_it_is(tmp_path, monkeypatch, model, status, said, failure):
+    monkeypatch.setenv(f"{model.partition('/')[0].upper()}_API_KEY", "a-key-of-ours")
+    with serving(lambda _: error(status, said)) as server:
+        (reply,), _ = ask(tmp_path, server.url, [question(model=model)], {"models": {model: {"retries": 0}}})
+    assert reply.failure == failure and f"HTTP {status}" in reply.error
+
+
+def test_litellm_finds_no_key_of_its_own_for_a_model_sent_to_another_address(tmp_path, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "secret-of-home")
+    with FakeLlm() as home, FakeLlm(lambda call: {"points": 1}) as other:
+        ask(tmp_path, other.url, [question(model=CLAUDE)], {"models": {CLAUDE: {"base_url": home.url}}})
+    assert "secret" not in str(other.calls[0].headers)

@@ -170,3 +170,96 @@ def test_a_root_certificate_of_ones_own_is_trusted_only_when_it_is_named(tmp_pat
             ask(tmp_path, server.url, [question()])
         monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(pem))
         assert ask(tmp_path, server.url, [question()])[0][0].value == 1
+
+
+def dropping(window, image_tokens=768):
+    """Ollama makes a message of each content part, and drops the oldest until the rest fit."""
+
+    def answer(call):
+        contents = [each["content"] for each in call.body["messages"] if each["role"] != "system"]
+        parts = [part for each in contents for part in ([{"text": each}] if isinstance(each, str) else each)]
+        sizes = [len(part["text"]) // 4 if "text" in part else image_tokens for part in parts]
+        while sum(sizes) > window and sizes[1:]:
+            del sizes[0]
+        return completion(POINTS, prompt_tokens=sum(sizes))
+
+    return FakeLlm(answer)
+
+
+def pages(count, text="word " * 600):
+    return question(text, images=[(f"page {number}", "AAAA") for number in range(count)])
+
+
+@pytest.mark.parametrize(("window", "image_tokens"), [(3400, 768), (2100, 256), (16_384, 2500)])
+def test_a_reply_to_only_some_of_the_images_is_not_used(tmp_path, window, image_tokens):
+    with dropping(window, image_tokens) as llm:
+        (three, eight), _ = ask(tmp_path, llm.url, [pages(3), pages(8)])
+    assert (three.value, eight.value, eight.failure) == (1, None, "cut")
+    assert "OLLAMA_CONTEXT_LENGTH" in eight.error
+
+
+def test_long_work_that_crowds_images_out_is_read_in_parts(tmp_path):
+    with dropping(8192) as llm:
+        (reply,), _ = ask(tmp_path, llm.url, [pages(2, "word " * 5600)])
+    assert reply.failure == "too_long" and reply.fits < 1
+
+
+def test_images_well_inside_a_proven_window_need_no_probe(tmp_path):
+    with dropping(100_000) as llm:
+        replies, usage = ask(tmp_path, llm.url, [pages(8), pages(1), pages(2)], concurrency=1)
+    assert [reply.value for reply in replies] == [1, 1, 1] and usage.calls == 4
+
+
+def test_a_conversation_that_lost_its_first_turns_is_cut(tmp_path):
+    turns = [{"role": role, "content": "word " * 900} for role in ("user", "assistant") * 3 + ("user",)]
+    with dropping(4096) as llm:
+        (reply,), _ = ask(tmp_path, llm.url, [Request(MODEL, turns)])
+    assert reply.failure == "cut"
+
+
+def test_a_count_is_the_servers_only_where_it_gave_one(tmp_path):
+    request = plain("a" * 4 * 4092)  # Our estimate is 4,096 tokens, which is also a window.
+    uncounted = Http(200, {"choices": [{"message": {"content": "An answer."}}]})
+    with FakeLlm(lambda call: uncounted) as llm:
+        (reply,), usage = ask(tmp_path, llm.url, [request])
+    assert (reply.input_tokens, reply.tokens_counted, reply.error, usage.calls) == (4096, False, None, 1)
+    with FakeLlm(lambda call: completion("An answer.", prompt_tokens=4096)) as llm:
+        (reply,), _ = ask(tmp_path, llm.url, [request])
+    assert reply.failure == "cut"
+
+
+@pytest.mark.parametrize("own", [{}, {"max_output_tokens": 500}])
+@pytest.mark.parametrize("window", [32_768, 40_960, 25_680])
+def test_a_reply_clamped_to_the_room_left_means_that_the_prompt_is_too_long(tmp_path, window, own):
+    clamped = completion('{"poi', "length", prompt_tokens=window - 60, completion_tokens=60)
+    with FakeLlm(lambda call: clamped) as llm:
+        (reply,), _ = ask(tmp_path, llm.url, [question()], settings(**own))
+    assert reply.failure == "too_long"
+
+
+@pytest.mark.parametrize("batch", [False, True])
+def test_what_was_configured_for_one_address_goes_nowhere_else(tmp_path, monkeypatch, batch):
+    for variable in ("OWN_KEY", "GATE", "OPENAI_API_KEY", "OPENAI_ORG_ID"):
+        monkeypatch.setenv(variable, f"secret-{variable}")
+    with serving(lambda _: error(401, "No key.")) as other, FakeLlm(lambda call: POINTS) as home:
+        other.RequestHandlerClass = type("Any", (other.RequestHandlerClass,), {"do_POST": _note_and_refuse})
+        own = settings(
+            base_url=home.url,
+            api_key_env="OWN_KEY",
+            headers={"X-Gate": "${GATE}"},
+            parameters={"extra_headers": {"X-Team": "secret-team"}},
+        )
+        with pytest.raises(InputError, match="go only to its `base_url`"):
+            ask(tmp_path, other.url, [question()], own, batch=batch)
+        ask(tmp_path, home.url + "/", [question()], own)
+    assert other.requests and "secret" not in str([request.headers for request in other.requests])
+    assert str(home.calls[0].headers).count("secret") == 4
+
+
+@pytest.mark.parametrize(("see", "cure"), [(False, "GIGACHAT_ACCESS_TOKEN"), (True, "Leave out --see")])
+def test_gigachats_routes_that_skip_the_certificate_are_refused(tmp_path, monkeypatch, see, cure):
+    for variable in ("GIGACHAT_ACCESS_TOKEN", "GIGACHAT_CREDENTIALS"):
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setattr("judge.llm.litellm_transport._import_litellm", lambda: pytest.fail("LiteLLM was started"))
+    with FakeLlm() as llm, pytest.raises(InputError, match=f"certificate.*{cure}"):
+        ask(tmp_path, llm.url, [question(model="gigachat/GigaChat-2-Max")], see=see)
