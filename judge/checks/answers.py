@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING
 from judge.checks import answer_wording as wording
 from judge.checks.answer_codes import NUMBER_DIGITS, Source, Value, codes, occurrences, plain, telling
 from judge.checks.cell import Cell
+from judge.checks.facts import not_found
 from judge.checks.registry import check, failed, gold_check, passed, unknown
 from judge.errors import listed, quoted
 from judge.messages import _, joined
 from judge.readers import type_of
-from judge.text import Haystack, decode, sentence_at, surely_lacks
+from judge.text import Haystack, decode, is_exact, sentence_at
 from judge.workspace import Finding, GoldCard, Task
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def expected(wanted: str | int | float, cell: Cell) -> Iterator[Finding]:
     elif _ARTICLE.sub("", given) == _ARTICLE.sub("", goal):
         yield passed(wanted, detail, proved=False)
     else:
-        yield failed(wanted, detail, proved=surely_lacks(Haystack(answer), wanted, cell.language))
+        yield not_found(wanted, detail, [wanted], cell.language)
 
 
 @check("needle")
@@ -53,9 +54,8 @@ def needle(fact: str, cell: Cell) -> Iterator[Finding]:
         return
     hits = occurrences(fact, answer) or _respelled(fact, answer)
     others = _other_values(answer, cell.gold, hits)
-    lacks = not hits and (_is_garbled(fact, others) or surely_lacks(Haystack(answer), fact, cell.language))
     if invented := _invented(telling(others, answer), cell):
-        yield _invention(cell, fact, invented, answer, proved=lacks or _is_like_source(invented, cell))
+        yield _invention(cell, fact, invented, answer, proved=_is_like_source(invented, cell))
     elif _is_chosen(hits, others, answer, cell):
         yield _outcome(cell, "found", fact, quoted(answer), proved=not others and _says_no_more(fact, answer, cell))
         yield from _beside(fact, telling(others, answer))
@@ -64,7 +64,7 @@ def needle(fact: str, cell: Cell) -> Iterator[Finding]:
         yield _outcome(cell, "missed", fact, detail, proved=False)
     else:
         detail = _("the source has the fact, but it was not found in {answer}", answer=quoted(answer))
-        yield _outcome(cell, "missed", fact, detail, proved=lacks)
+        yield _outcome(cell, "missed", fact, detail, proved=False).model_copy(update={"exact": is_exact(fact)})
 
 
 @check("unanswerable")
@@ -185,11 +185,6 @@ def _respelled(fact: str, answer: str) -> list[Value]:
         return []
     hits = (hit for hit in Haystack(answer).mentions(fact) if not hit.doubt)
     return [Value(hit.quote, hit.start, hit.end) for hit in hits]
-
-
-def _is_garbled(fact: str, others: list[Value]) -> bool:
-    """A longer code that begins with the needle, such as KX-48210 for KX-4821, is another code."""
-    return bool(codes(fact)) and any(each.text.startswith(fact) for each in others)
 
 
 def _says_no_more(fact: str, answer: str, cell: Cell) -> bool:

@@ -12,7 +12,7 @@ from judge.checks.registry import check, failed, gold_check, passed, unknown
 from judge.errors import Unreadable, listed
 from judge.messages import _, joined, message_of
 from judge.readers import Citation, Corpus, CorpusPlace, identifiers, on_page, search, stated_places
-from judge.text import PAGES, letters_and_digits, sentence_at
+from judge.text import letters_and_digits, sentence_at
 from judge.workspace import Finding, GoldCard, Task
 
 # What the LLM judge is shown at most.
@@ -40,8 +40,7 @@ def required_citations(_value: bool, cell: Cell) -> Iterator[Finding]:
     if not cell.corpus.ids:
         yield unknown("citations", _("tasks/corpus has no PDF to check them against"))
     elif not work.citations:
-        # A work that gives pages may name its documents in a way that we do not read.
-        yield failed("citations", _("no document of the corpus is cited"), proved=not PAGES.search(work.text.lower()))
+        yield failed("citations", _("no document of the corpus is cited"), proved=False)
     elif not any(citation.pages for citation in work.citations):
         documents = listed(dict.fromkeys(citation.document for citation in work.citations))
         yield failed("citations", _("no page is given for {documents}", documents=documents), proved=False)
@@ -65,11 +64,8 @@ def anchor_document(name: str, cell: Cell) -> Iterator[Finding]:
     elif any(c.kind == "part" and c.document.lower() in work.anchor.lower() for c in work.citations):
         yield unknown(work.anchor, _("it is named only in part"))
     else:
-        by_id = all(citation.known for citation in work.citations) and (
-            work.known or not PAGES.search(work.text.lower())
-        )
         detail = _("not cited; the work cites {documents}", documents=listed(work.documents))
-        yield failed(work.anchor, detail, proved=bool(by_id))
+        yield failed(work.anchor, detail, proved=False)
     if cell.corpus.ids and not cell.gold.required_citations:
         yield from _verified(work, required=False)
 

@@ -8,8 +8,8 @@ from functools import cached_property
 from judge.checks.cell import Cell
 from judge.errors import Unreadable
 from judge.messages import _, joined
-from judge.readers import Citation, Claims, CorpusPlace, find_citations, identifiers, page_readings
-from judge.text import Plain, Value, letters_and_digits, surely_lacks
+from judge.readers import Citation, Claims, CorpusPlace, find_citations, identifiers, on_page
+from judge.text import Plain, Value, is_exact, letters_and_digits
 
 # Citing more pages than this at once points at none of them.
 WIDEST_RANGE = 6
@@ -105,12 +105,11 @@ class Cited(Claims):
         return bool(pdf and place.page <= len(pdf.pages) and any(pdf.may_bear(place.page, n) for n in numbers))
 
     def surely_lack(self, citations: Sequence[Citation], spellings: Sequence[Value]) -> bool:
-        """The cited pages are proved to hold none of the spellings."""
-        pages = (page_readings(self.page(place)) for place in self.places(*citations))
-        lacks = (
-            surely_lacks(text, value, self.cell.language) for each in pages for text in each for value in spellings
-        )
-        return all(map(self.is_settled, citations)) and all(lacks)
+        """The value is a number, a date or a code, and the cited pages hold nothing that may be it."""
+        language = self.cell.language
+        if not all(is_exact(value, language) for value in spellings) or not all(map(self.is_settled, citations)):
+            return False
+        return not any(on_page(self.page(place), "", spellings, language) for place in self.places(*citations))
 
     def _is_input(self, citation: Citation) -> bool:
         """A file handed over with the task, or one of the product's own, is no document of the corpus."""

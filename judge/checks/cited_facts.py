@@ -62,13 +62,13 @@ class _Fact:
         astray = [each for each in claimed if self._is_astray(each, anywhere)]
         value = self.spellings[0]
         if astray and self._home:
-            # With no cited page holding the value, it does not matter which citation was meant for it.
-            plain = not anywhere or astray[0].adjacent
-            return self._wrong(astray[0].direct or astray[0].nearby, plain)
+            return self._wrong(astray[0].direct, astray[0].adjacent)
         exact = is_exact(value, self.language) and not self.common
         if backed:
             detail = _("{value} stands on {page}, which is cited for it", value=value, page=str(backed))
-            return passed(self.name, detail, proved=exact)
+            return passed(
+                self.name, detail, proved=exact and bool(self._holding(c for each in supports for c in each.direct))
+            )
         nearby = [citation for each in supports for citation in each.nearby if citation.pages]
         if anywhere:
             said = {"value": value, "page": str(anywhere), "cited": named(nearby)}
@@ -79,7 +79,7 @@ class _Fact:
         # A small number may be the writer's own count, and only by chance be in the corpus as well.
         own_count = self.common and bool(self.work.cell.task.inputs) and not self.stated
         if (required or nearby) and not own_count and not self._is_topic and self._home:
-            return self._wrong(nearby or self.work.known, plain=bool(nearby), for_it=bool(nearby))
+            return self._wrong(nearby or self.work.known, adjacent=False, for_it=bool(nearby))
         return None
 
     def _is_missed(self, hit: Hit, backed: CorpusPlace | None) -> bool:
@@ -87,14 +87,13 @@ class _Fact:
 
     def _is_astray(self, support: Support, right: CorpusPlace | None) -> bool:
         """The pages cited for this mention lack the value. `right` is a page that has it and is cited elsewhere."""
-        cited = support.direct or support.nearby
-        if not any(citation.pages for citation in cited) or self._holding(cited):
+        if not any(citation.pages for citation in support.direct) or self._holding(support.direct):
             return False
         # Where the writer knows the right page, a citation further off may be for the rest of the sentence.
         is_all_said = support.adjacent or len(re.findall(r"[^\W\d]{3,}", support.rest)) <= 4
-        return bool(support.direct) and (not right or (is_all_said and not self._is_topic))
+        return not right or (is_all_said and not self._is_topic)
 
-    def _wrong(self, citations: Sequence[Citation], plain: bool, for_it: bool = True) -> Finding:
+    def _wrong(self, citations: Sequence[Citation], adjacent: bool, for_it: bool = True) -> Finding:
         cited, value, home = named(citations), self.spellings[0], str(self._home)
         if for_it:
             detail = _("{value} is not on {cited}, cited for it", value=value, cited=cited)
@@ -119,7 +118,7 @@ class _Fact:
             return unknown(self.name, joined("; ", [detail, UNCLEAR_DOCUMENT]))
         if self._home and self.work.may_mean(citations, self._home):
             return unknown(self.name, joined("; ", [detail, UNCLEAR_NUMBERING]))
-        return failed(self.name, detail, proved=plain and self.work.surely_lack(citations, self.spellings))
+        return failed(self.name, detail, proved=adjacent and self.work.surely_lack(citations, self.spellings))
 
     def _might_mean_home(self, citation: Citation) -> bool:
         return self._home is not None and self._home.page in citation.pages

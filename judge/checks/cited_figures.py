@@ -9,7 +9,7 @@ from judge.checks.facts import mentions, searchable
 from judge.checks.registry import failed
 from judge.messages import _
 from judge.readers import Support, on_page, page_readings, search
-from judge.text import Haystack, Number, is_year
+from judge.text import Haystack, Number
 from judge.workspace import Finding
 
 _MOST_FIGURES, _MOST_OPERANDS, _MOST_PAGES = 500, 300, 30
@@ -42,7 +42,7 @@ def cited_figures(work: Cited) -> Iterator[Finding]:
 
 
 def _is_quantity(number: Number) -> bool:
-    return not number.label and not is_year(number)
+    return not number.label and not number.is_year
 
 
 def _is_figure(number: Number) -> bool:
@@ -91,8 +91,12 @@ def _replaces_fact(work: Cited, text: Haystack, written: str) -> bool:
 
 
 def _may_be_derived(figure: Number, operands: Sequence[Number]) -> bool:
-    """It is the sum, difference, product, ratio or change of two numbers, or the total of several in a row."""
+    """It is a number rounded, the sum, difference, product, ratio or change of two, or a total of several in a row."""
     size, slack = float(abs(figure.value)), float(figure.step) / 2
+    # A written 1,200 may be 1,234 rounded, and a table's numbers may be at any scale.
+    rounding = min(10.0 ** int(figure.value.normalize().as_tuple().exponent), size / 20)
+    if any(abs(float(abs(each.value)) * 1000**n - size) <= rounding for each in operands for n in range(-3, 4)):
+        return True
     values = [(float(abs(each.value)) / (100 if each.unit == "%" else 1), each.unit) for each in operands if each.value]
     is_share = figure.unit in ("%", "points")
     results = [value * factor for value, _unit in values for factor in (12, 1 / 12)]

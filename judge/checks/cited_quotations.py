@@ -41,7 +41,7 @@ def _judge(work: Cited, quotation: Quotation, others: list[tuple[int, int]]) -> 
     if len(quote.split()) < 3:
         return None
     support = work.support(quotation.start, end, others)
-    meant = [*(support.direct or support.nearby)] or work.introducing(quotation.start)
+    meant = [*(support.direct or support.nearby)]
     beside = bool(meant)
     if not beside and quotation.standing == "announced":
         meant = work.preceding(quotation.start)
@@ -79,7 +79,7 @@ def _judge(work: Cited, quotation: Quotation, others: list[tuple[int, int]]) -> 
         return unknown(subject, _("{detail}, but {why}", detail=detail, why=doubt))
     # Quotation marks alone may hold a term or a paraphrase. Words that a page does have were surely quoted.
     is_quoted = bool(elsewhere) or quotation.standing == "announced"
-    return failed(subject, detail, proved=is_quoted and bool(support.direct) and all(map(work.is_settled, meant)))
+    return failed(subject, detail, proved=is_quoted and support.adjacent and all(map(work.is_settled, meant)))
 
 
 def _own_words(work: Cited, quotation: Quotation) -> tuple[int, str]:

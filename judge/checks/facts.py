@@ -21,7 +21,6 @@ from judge.text import (
     scaled,
     sentence_at,
     sentences,
-    surely_lacks,
 )
 from judge.workspace import Finding, GoldCard, Task
 
@@ -36,6 +35,12 @@ def mentions(text: Haystack, name: str, spellings: Sequence[Value], language: st
     """Where any spelling stands or may stand: the sure places first, each kind in the text's order."""
     hits = [hit for value in spellings for hit in text.mentions(value, name, language)]
     return sorted(hits, key=lambda hit: (bool(hit.doubt), hit.start))
+
+
+def not_found(subject: object, detail: str, spellings: Sequence[Value], language: str) -> Finding:
+    """An absence in prose is never proved, for there is always another spelling."""
+    exact = all(is_exact(value, language) for value in spellings)
+    return failed(subject, detail, proved=False).model_copy(update={"exact": exact})
 
 
 @lru_cache(maxsize=16)
@@ -66,8 +71,8 @@ class _Work:
     def has_inherited(self, name: str) -> bool:
         return any(map(self._is_inherited, mentions(self.text, name, self.spellings(name), self.cell.language)))
 
-    def proves_absent(self, name: str) -> bool:
-        return all(surely_lacks(self.text, value, self.cell.language) for value in self.spellings(name))
+    def lacks(self, name: str, detail: str) -> Finding:
+        return not_found(name, detail, self.cell.gold.all_facts[name], self.cell.language)
 
     def show(self, hit: Hit) -> str:
         ends = list(accumulate(len(text) + len(_BETWEEN) for _where, text in self.cell.passages))
@@ -102,7 +107,7 @@ class _Work:
 def facts(_value: object, cell: Cell) -> Iterator[Finding]:
     """Each fact stands in the required files, or in the answer where no file is required.
 
-    That a value is there does not prove that the work asserts it, so no pass is proved.
+    Nothing is proved: a value that is there may not be asserted, and one that is not may be spelled otherwise.
     """
     work = _Work(cell)
     for name, (value, *_others) in cell.gold.all_facts.items():
@@ -115,7 +120,7 @@ def facts(_value: object, cell: Cell) -> Iterator[Finding]:
             yield passed(name, _("in {place}", place=work.show(right[0])), proved=False)
         elif wrong and all(hit.denied for hit in hits):
             detail = _("expected {value}, but its distractor stands in {place}", value=value, place=work.show(wrong[0]))
-            yield failed(name, detail, proved=work.proves_absent(name))
+            yield work.lacks(name, detail)
         elif hits:
             why, place = hits[0].doubt, work.show(hits[0])
             yield unknown(name, _("this may be {value}, but {why}; see {place}", value=value, why=why, place=place))
@@ -140,7 +145,7 @@ def distractors(named: dict[str, list[Value]], cell: Cell) -> Iterator[Finding]:
             yield unknown(name, _("{rival} may be given in place of {value}, in {place}", **said))
         else:
             detail = _("{rival} is given in place of {value}, in {place}", **said)
-            yield failed(name, detail, proved=work.proves_absent(name))
+            yield work.lacks(name, detail)
 
 
 @gold_check("distractors")
@@ -190,4 +195,4 @@ def _absent(name: str, work: _Work) -> Finding:
         notes.append(_("text taken over from the task's inputs does not count"))
     if cell.required and stands_in(cell.shown_answer):
         notes.append(_("the chat reply does not count"))
-    return failed(name, joined("; ", notes), proved=work.proves_absent(name))
+    return work.lacks(name, joined("; ", notes))

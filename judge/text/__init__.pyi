@@ -1,10 +1,10 @@
-from .absence import is_exact as is_exact, is_year as is_year, surely_lacks as surely_lacks
 from .encodings import decode as decode, decode_in_blocks as decode_in_blocks
 from .haystack import (
     Haystack as Haystack,
     Hit as Hit,
     Value as Value,
     is_common as is_common,
+    is_exact as is_exact,
     is_wording as is_wording,
     scaled as scaled,
     trace as trace,

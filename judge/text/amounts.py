@@ -26,6 +26,11 @@ _NOUN_FOLLOWS = re.compile(
     r"[ -](?!(?:and|or|in|for|per|as|on|at|to|is|was|according|because|under|from|with|but|plus"
     r"|при|для|или|согласно)\b)[^\W\d]{3}"
 )
+# What joins a number to a larger expression: a fraction, a power, a product or a root, in signs or in LaTeX.
+_JOINED_BEFORE = re.compile(r"(?:[\d)}!](?:[/×÷+]|\*\*?| / )|\^[{(]?|√\(?|(?:frac|sqrt)[{(]|\}\{|\\!)\Z")
+_JOINED_AFTER = re.compile(
+    r"(?:[×÷+]|\*\*?|/(?!100?\b)| / (?!100?\b))[\d(√\\]|\^[{(]?-?\d| \d+/\d| ?(?:[√π]|\\(?:[dt]?frac|sqrt|pi))|,\\!"
+)
 # Headings are sought this far from a number.
 _REACH = 2000
 
@@ -40,7 +45,7 @@ def match_number(sought: Number, scan: Scan, name: str) -> Iterator[Match]:
         written = abs(float(number.value))
         if number.other or minutes_in(number.unit) or any(low <= written <= high for low, high in ranges):
             doubt = compare(sought, number, scan, name)
-            if doubt is not None:
+            if doubt is not None and not _is_piece(number, scan):
                 yield Match(number.start, number.end, doubt)
     if not sought.unit and not unit_of_name(name):
         yield from _within_others(sought.value, scan, name)
@@ -89,6 +94,16 @@ def compare(sought: Number, number: Number, scan: Scan, name: str = "") -> str |
     if hinted and not sought.unit and not number.unit and _counts_something(number, scan):
         return doubt or _("it may count something other than {unit}", unit=hinted)
     return doubt
+
+
+def _is_piece(number: Number, scan: Scan) -> bool:
+    """The 3 of `2/3` is not three. But `45/100` is a score of 45, and `2020/21` names a year."""
+    if number.is_year:
+        return False
+    text, start, end = scan.lower, number.start, number.end
+    # After a larger number, a raised digit is more likely a footnote's mark.
+    is_raised = number.value <= 10 and scan.original.startswith(tuple("⁰¹²³⁴⁵⁶⁷⁸⁹⁻"), scan.origin(start, end)[1])
+    return bool(is_raised or _JOINED_BEFORE.search(text, max(0, start - 6), start) or _JOINED_AFTER.match(text, end))
 
 
 def _counts_something(number: Number, scan: Scan) -> bool:

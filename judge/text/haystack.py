@@ -28,6 +28,7 @@ _DENIAL = re.compile(r"(?:\bне|\bnot|n't) [\"«“€$£]?\Z")
 _DATE_TAIL = re.compile(r"(?: ?(?:г|года?)| 00:00:00)?\.?")
 _SEQUEL = re.compile(r" (?:Plus|Prime|Pro|Max|Lite|Next|North|South|East|West|Плюс|Прайм|I{2,3}|2\.0)\b")
 _COMPANY = re.compile(r"(?:ООО|[ЗОП]?АО|ИП) [«\"“]?(.+?)[»\"”]?|(.+?),? (?:Ltd|LLC|Inc|GmbH|plc|Corp|S\.A)\.?")
+_CODE = re.compile(r"(?=.*\d)(?:[^a-zа-я]+|(?!\d+[a-zа-я]+$)[\w./-]+)")
 _STANDARD = re.compile(r"(iso|iec|гост)(?:/iec| р)? ?(\d+(?:\.\d+)*)")
 _SCALE_WORDS = {10**3: "thousand", 10**6: "million", 10**9: "billion"}
 _QUESTION = 500  # characters at either end of a prompt; between them may lie a document with scales of its own
@@ -108,6 +109,12 @@ def is_common(value: Value) -> bool:
     """Whether the value is a small whole number, which any text may hold by chance."""
     sought = read_value(value, "en")
     return isinstance(sought, Number) and abs(sought.value) < DISTINCTIVE and not sought.value % 1
+
+
+def is_exact(value: Value, language: str | None = None) -> bool:
+    """Whether the value is a number, a date or a code, which no paraphrase can stand for."""
+    sought = read_value(value, language or "en")
+    return not isinstance(sought, Scan) or bool(_CODE.fullmatch(sought.text))
 
 
 def is_wording(value: Value) -> bool:

@@ -51,6 +51,10 @@ class Number:
     # `раздел 4`, `Table 2`.
     label: bool = False
 
+    @property
+    def is_year(self) -> bool:
+        return self.outer[1] - self.outer[0] in (0, 4) and 1000 <= self.value < 2100 and not self.value % 1
+
 
 def find_numbers(plain: Plain, language: str, skipped: Iterable[Span]) -> Iterator[Number]:
     """The numbers in figures outside the skipped stretches. Each is held back until the next, which may change it."""

@@ -144,19 +144,19 @@ def test_a_needle_card_may_give_its_distractors_any_name(tmp_path, question, nam
 
 
 @pytest.mark.parametrize(
-    ("fact", "answer", "status", "proved"),
+    ("fact", "answer", "status", "exact"),
     [
         (275000, "The limit is 300,000; 275,000 is outdated.", "pass", False),
         (275000, "The limit is 300,000.", "fail", True),
-        (275000, "The limit is 274,000.", "fail", False),
-        (275000, "It is not 275,000 but 300,000.", "fail", False),
+        (275000, "The limit is 274,000.", "fail", True),
+        (275000, "It is not 275,000 but 300,000.", "fail", True),
         ([275000, "unchanged"], "The limit is 300,000.", "fail", False),
         ("Alice Pritchard", "Gareth owns it.", "fail", False),
     ],
 )
-def test_only_an_absent_figure_is_proved(tmp_path, fact, answer, status, proved):
+def test_an_absence_is_never_proved_and_says_if_it_is_of_a_figure(tmp_path, fact, answer, status, exact):
     found = findings(tmp_path, LISTED | {"facts": {"limit": fact}}, answer=answer)
-    assert {(each.status, each.proved) for each in found} == {(status, proved)}
+    assert {(each.status, each.proved, each.exact) for each in found} == {(status, False, exact)}
 
 
 @pytest.mark.parametrize("answer", ["$2,140 million", "$2.14 billion", "2,140", "$2,140,000,000"])

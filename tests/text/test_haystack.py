@@ -1,10 +1,9 @@
 from datetime import date
-from decimal import Decimal
 
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from judge.text import Haystack, surely_lacks
+from judge.text import Haystack, is_exact
 
 OWNER = "Ирина Ветрова"
 
@@ -19,6 +18,9 @@ def cases(table):
 
 
 FOUND = [
+    (30, r"\boxed{30} ¦ $30^\circ$ ¦ 60/2 = 30 ¦ 30/month ¦ 30! ¦ 30 + 5 = 35"),
+    ("2/3", "The share is 2/3."),
+    (2020, "the 2020/21 season"),
     (1500000, "1.5 mil ¦ 1½ million ¦ 1.5 × 10^6 ¦ 1,5·10⁶ ¦ $1.5 \\times 10^{6}$"),
     ("2027-03-21", "the twenty-first of March 2027 ¦ двадцать первого марта 2027"),
     ("ISO 27001", "ISO/IEC 27001:2022"),
@@ -136,6 +138,10 @@ FOUND = [
     ("Lake Baikal", "It is Lake Baikal1."),
 ]
 ABSENT = [
+    (3, r"2/3 ¦ 2 / 3 ¦ 3/4 ¦ 3 1/2 ¦ $\frac{2}{3}$ ¦ \dfrac{3}{4} ¦ 3\sqrt{2} ¦ √3 ¦ sqrt(3) ¦ 2^3 ¦ 3^{2} ¦ 3² ¦ 3π"),
+    (2, r"2 2/3 hours ¦ $2\frac{1}{2}$ ¦ 2**5 ¦ 1+2i"),
+    (10, "10^6 cells ¦ 10⁶"),
+    (200, r"1,\!200"),
     ("2027-03-01", "the twenty-first of March 2027"),
     ("ISO 27001", "ISO/IEC 27017 ¦ ISO/IEC 270011"),
     ("ГОСТ 7.32", "ГОСТ 7.32.1"),
@@ -249,49 +255,9 @@ def test_the_name_of_a_fact_tells_what_it_counts(name, text, expected):
     assert verdict(36, text, name) == expected
 
 
-PROVED_ABSENT = [
-    (275000, "It is 240 000. ¦ I do not know. ¦ 0.3 million"),
-    ("$1577.00", "$1,373 million in 2018"),
-    (1995, "1996 ¦ in March 1994"),
-    (14, "the 13th"),
-    ("775 rooms", "over 1,100"),
-    ("late 1968", "1971"),
-    ("8 November 1968", "16 November 1968 ¦ September 1968 ¦ 1969"),
-    ("10–12 years", "15 years"),
-    ("NS-FIN-04", "NS-FIN-05"),
-]
-OPEN_TO_A_READER = [
-    (275000, "276 000 ¦ 2 750 000 ¦ 275 млн ¦ 280 тыс. ¦ −275 000 ¦ 27.5万"),
-    ("31.42", "31.41"),
-    ("20%", "19% ¦ a fifth, or 0.2"),
-    ("$2140.00", "$2.1 billion ¦ $2,140,000,000"),
-    (1776, "1, 776 ¦ $1,775 ¦ 1.8 billion"),
-    (0, "There were none."),
-    (1967, "in 19671. ¦ the late 1960s"),
-    ("7 a.m.", "at 7:00"),
-    ("8 November 1968", "in 1968 ¦ November 1968"),
-    ("10–12 years", "11.3 years"),
-    ("more than 80", "89"),
-    ("Apollo 11", "the first landing"),
-    ("NS-FIN-04", "NSFIN04"),
-    ("Ирина Ветрова", "Олег Громов"),
-    ("to cut costs", "to save money"),
-]
-
-
-@pytest.mark.parametrize(("value", "text"), cases(PROVED_ABSENT))
-def test_a_figure_or_a_code_can_be_proved_absent(value, text):
-    assert surely_lacks(Haystack(text), value)
-
-
-@pytest.mark.parametrize(("value", "text"), cases(OPEN_TO_A_READER))
-def test_words_a_near_miss_and_another_scale_prove_nothing(value, text):
-    assert not surely_lacks(Haystack(text), value)
-
-
-@given(st.integers(1, 10**7), st.integers(-6, 6))
-def test_the_same_digits_at_any_scale_are_never_proved_wrong(number, power):
-    assert not surely_lacks(Haystack(f"It is {Decimal(number).scaleb(power):,f} in all."), number)
+def test_only_a_number_a_date_or_a_code_is_exact():
+    assert all(map(is_exact, (275000, "$1577.00", "8 November 1968", "NS-FIN-04", "36 часов")))
+    assert not any(map(is_exact, ("more than 80", "Apollo 11", "Ирина Ветрова", "to cut costs")))
 
 
 def test_a_hit_points_into_the_original_text():
@@ -327,4 +293,3 @@ PIECES = st.lists(
 def test_any_text_can_be_searched_for_any_value(value, text):
     for hit in Haystack(text).mentions(value):
         assert hit.quote and hit.quote == text[hit.start : hit.end]
-    assert not (surely_lacks(Haystack(text), value) and Haystack(text).find(value))

@@ -52,6 +52,8 @@ class Finding(Explained):
     status: FindingStatus
     met: float | None = Field(default=None, ge=0, le=1)  # of a count that fell short, the share that was reached
     proved: bool = False
+    exact: bool = False  # what was not found is a number, a date or a code
+    overlap: float | None = Field(default=None, ge=0, le=1)  # the share of the gold's words that the work has
     charged_as: str | None = None  # the row of the rubric's table that applies, if not the check's own
     declared: CheckEffect | None = None  # what the check says it costs, for a rubric with no row for it
 
