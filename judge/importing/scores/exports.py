@@ -18,6 +18,7 @@ LAYOUTS = load_layouts(Path(__file__).with_name("exports.toml"))
 _SPELLINGS = {
     column_key(path): path for each in LAYOUTS for paths in (*each.signs, *each.columns.values()) for path in paths
 }
+_TOTALS = ("score", "total")
 _FIELDS = ("task_id", "system", "prompt", "answer", "rater")
 
 
@@ -47,37 +48,42 @@ def plain_scores(table: Table, role: Role, mapping: Mapping[str, str], criteria:
         raise InputError(f"{table.name} has no row that can be read; {grouped_problems(table.bad_rows)[0]}.")
     respelled, paths = _respelled(table), [path for path in mapping.values() if "." in path]
     rows = layout.rows(respelled) if (layout := find_layout(respelled, LAYOUTS)) else table
-    if not layout or any(has_path(table, path) and not has_path(rows, path) for path in paths):
-        if paths := [path for path in paths if path not in table.header and has_path(table, path)]:
-            found = (
-                Row(line, values | {path: value_at(values, path) for path in paths}) for line, values in table.rows
-            )
-            table = with_rows(table, table.header, found)
-        return PlainScores(table, dict(mapping))
-    plain = PlainScores(table, dict(mapping), notes=[f"{table.name} was read as an export of {layout.name}."])
-    records = _records(_of_role(rows, layout, role, plain.notes), layout, mapping.values())
-    whole = with_rows(table, [], (Row(each.line, each.columns | each.scores | _comment(each)) for each in records))
-    offered = list(dict.fromkeys(name for each in records for name, value in each.scores.items() if value is not None))
-    chosen = [path for name, path in mapping.items() if path and field_of(name) in (None, "score", "total")]
-    names = [name for name in offered if holds_scores(whole, name)]
-    if not (names or chosen or criteria or "wrapped" in layout.columns):
-        found_names = f"the values of {listed(offered)} are no numbers or verdicts" if offered else "it has none"
-        raise InputError(f"{table.name}: this export of {layout.name} gives no {role}'s scores; {found_names}.")
-    if layout.scale:
-        low, high = layout.scale
-        inside = [name for name in chosen or names if name in whole.header and _is_within(whole, name, low, high)]
-        if inside and (strays := [name for name in chosen or names if name not in inside]):
-            plain.notes.append(f"{listed(strays)} is not from {low:g} to {high:g}; import it with --map score=NAME.")
-        names, plain.scale = (inside, (low, high)) if inside else (names, None)
-    if role == "judge" and layout.scorers and not chosen and not criteria:
+    # A path that leads somewhere only in the file as it stands says that the user reads it another way.
+    if layout and all(has_path(rows, path) or not has_path(table, path) for path in paths):
+        return _from_export(rows, layout, role, mapping, criteria)
+    if paths := [path for path in paths if path not in table.header and has_path(table, path)]:
+        found = (Row(line, values | {path: value_at(values, path) for path in paths}) for line, values in table.rows)
+        table = with_rows(table, table.header, found)
+    return PlainScores(table, dict(mapping))
+
+
+def _from_export(
+    table: Table, layout: ExportLayout, role: Role, mapping: Mapping[str, str], criteria: Sequence[str]
+) -> PlainScores:
+    notes = [f"{table.name} was read as an export of {layout.name}."]
+    records = _records(_of_role(table, layout, role, notes), layout, mapping.values())
+    table = with_rows(table, [], (Row(each.line, each.columns | each.scores | _comment(each)) for each in records))
+    offered = list(dict.fromkeys(name for each in records for name in each.scores))
+    chosen = [*criteria, *(path for name, path in mapping.items() if path and field_of(name) in (None, *_TOTALS))]
+    names = chosen or [name for name in offered if holds_scores(table, name)]
+    if not names and "wrapped" not in layout.columns:
+        found = f"the values of {listed(offered)} are no numbers or verdicts" if offered else "it has none"
+        raise InputError(f"{table.name}: this export of {layout.name} gives no {role}'s scores; {found}.")
+    scale = (layout.scale[0], layout.scale[1]) if layout.scale else None
+    inside = [name for name in names if scale and name in table.header and _is_within(table, name, scale)]
+    if inside and not chosen and (strays := [name for name in names if name not in inside]):
+        notes.append(f"{listed(strays)}: left out for another scale; pass --map score=NAME and --scale.")
+    names, plain = inside or names, PlainScores(table, dict(mapping), scale if inside else None, notes)
+    if role == "judge" and layout.scorers and not chosen:
         plain.table = with_rows(table, [], _by_judge(records, names))
-        return plain
-    if len(names) == 1 and not chosen and not criteria:
+    elif role == "judge" and layout.scorers and len(chosen) == 1:
+        named = (Row(line, values | {"judge": chosen[0].removeprefix("scores.")}) for line, values in table.rows)
+        plain.table = with_rows(table, table.header, named)
+    elif len(names) == 1 and not chosen:
         plain.mapping["score"] = names[0]
-    if role == "judge" and layout.scorers and len(chosen) == 1:
-        named = (Row(line, values | {"judge": chosen[0].removeprefix("scores.")}) for line, values in whole.rows)
-        whole = with_rows(whole, whole.header, named)
-    plain.table = whole
+        notes.append(f"Its one score, `{names[0]}`, is the total.")
+    elif names:  # A score among the task's own data is somebody else's.
+        plain.mapping = {total: "" for total in _TOTALS if total not in map(field_of, names)} | plain.mapping
     return plain
 
 
@@ -165,9 +171,9 @@ def _read(value: object) -> Score:
     return None
 
 
-def _is_within(table: Table, name: str, low: float, high: float) -> bool:
+def _is_within(table: Table, name: str, scale: Scale) -> bool:
     scores = (_read(row.values[name]) for row in table.rows)
-    return all(low <= score <= high for score in scores if isinstance(score, float))
+    return all(scale[0] <= score <= scale[1] for score in scores if isinstance(score, float))
 
 
 def _comment(record: _Record) -> dict[str, str]:

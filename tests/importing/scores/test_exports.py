@@ -126,3 +126,10 @@ def test_a_repeated_error_is_shown_once_with_its_count(quiz):
     with pytest.raises(InputError) as refusal:
         quiz.totals({f"other{n}": 80 for n in range(200)})
     assert "(200 rows)" in str(refusal.value) and len(str(refusal.value).splitlines()) == 3
+
+
+def test_a_score_that_annotators_were_only_shown_is_not_theirs(quiz):
+    result = [{"from_name": name, "value": {"number": 40}} for name in ("tone", "depth")]
+    task = {"data": {"id": 1, "score": 90}, "annotations": [{"id": 1, "completed_by": 4, "result": result}]}
+    with pytest.raises(InputError, match="tone, depth may hold them"):
+        quiz.load(json.dumps([task]), name="export.json")
