@@ -35,6 +35,7 @@ _GRADER_ERRORS = (
     "API error",
     "API call error",
     "Rate limit exceeded",
+    "Error:",
     "Error calling",
     "Error parsing output",
     "Could not extract JSON",
@@ -246,4 +247,6 @@ def _grader_failed(part: Result, traced: set[str]) -> bool:
     reason = str(part.get("reason"))
     if reason == "No output" or reason.startswith(_GRADER_ERRORS):
         return not (part.get("metadata") or {}).get("renderedGradingPrompt")
-    return not part.get("score") and not _has_trace(part) and _grader(part) in traced
+    # promptfoo words every verdict of this assertion itself.
+    is_foreign = part["assertion"]["type"] == "model-graded-closedqa" and not reason.startswith("The submission")
+    return not part.get("score") and not _has_trace(part) and (is_foreign or _grader(part) in traced)

@@ -220,3 +220,17 @@ def test_promptfoos_thinking_is_never_taken_for_the_answer(cli, here):
     done = cli.json("import", "log", "results.json", "--run", "r")
     assert {cell.output.answer for cell in cells_of(here, "r").values() if cell.output} == {"Narva"}
     assert "in 1 output" in done["notes"][0] and done["judges"][0]["n"] == 6
+
+
+@pytest.mark.parametrize(("reason", "mean"), [("socket hang up", None), ("The submission does not meet it", 0)])
+def test_a_closed_question_that_promptfoo_did_not_answer_is_unjudged(cli, here, reason, mean):
+    part = {
+        "assertion": {"type": "model-graded-closedqa", "value": "Kind"},
+        "pass": False,
+        "score": 0,
+        "reason": reason,
+    }
+    result = {"prompt": {"raw": "Hi"}, "response": {"output": "Go"}, "success": False, "score": 0}
+    results = [result | {"gradingResult": {"componentResults": [part]}}]
+    write_files(here, {"results.json": json.dumps({"version": 3, "results": results})})
+    assert set(means(cli.json("import", "log", "results.json", "--run", "r")).values()) == {mean}
