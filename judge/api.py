@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic_core import to_jsonable_python
 
 from judge.errors import InputError
-from judge.importing import import_answers, table_path
+from judge.importing import import_answers, refuse_loss, table_path
 from judge.llm import ModelOptions
 from judge.scoring import ScoreOptions, judge_options, score_run
 from judge.workspace import Store, Workspace
@@ -26,10 +26,12 @@ def score(
     columns: Mapping[str, str | Sequence[str]] | None = None,
     rubric: str | None = None,
     see: bool = False,
+    replace: bool = False,
 ) -> dict[str, Any]:
     """Score a run, a table's file, or rows; store the verdicts; and return what `judge score --json` prints.
 
-    `judge` is one that judge.toml names. A table or rows become the run `name`, with `columns` as `--map`.
+    `judge` is one that judge.toml names. A table or rows become the run `name`, with `columns` as `--map`
+    and `replace` as `--replace`.
     """
     space = Workspace(workspace)
     asked = judge_options(space, ModelOptions(_several(models), base_url, budget=budget, see=see), judge)
@@ -37,7 +39,7 @@ def score(
     notes: list[str] = []
     if table is not None:
         pairs = [f"{role}={column}" for role, given in (columns or {}).items() for column in _several(given) or [""]]
-        imported = import_answers(space, table, name, pairs, rubric)
+        imported = import_answers(space, table, name, pairs, rubric, approve=None if replace else refuse_loss)
         run, notes = imported.run, imported.notes
     elif name or columns or rubric:
         raise InputError(f"`name`, `columns` and `rubric` are for a table or rows, and `{run}` is a run.")

@@ -13,8 +13,10 @@ from judge.errors import counted, listed
 if TYPE_CHECKING:
     from judge.importing import ImportedAnswers
 
-SKIPPED_SHOWN = 20
-
+RunOption = Annotated[
+    str | None, typer.Option("--run", metavar="RUN", help="The run that a table makes or updates. By default its stem.")
+]
+ReplaceOption = Annotated[bool, typer.Option("--replace", help="Let rows that experts scored change or leave the run.")]
 RubricOption = Annotated[
     str | None, typer.Option("--rubric", metavar="NAME", help="A table's rubric. By default `general`.")
 ]
@@ -23,22 +25,22 @@ SkipInvalidOption = Annotated[bool, typer.Option("--skip-invalid", help="Take a 
 
 def import_answers(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, TSV, XLSX or JSONL, with a prompt and an answer.")],
-    run: Annotated[
-        str | None, typer.Option("--run", metavar="RUN", help="The run to make or update. By default the file's stem.")
-    ] = None,
+    run: RunOption = None,
     mapping: MapOption = None,
     rubric: RubricOption = None,
     skip_invalid: SkipInvalidOption = False,
+    replace: ReplaceOption = False,
     workspace: WorkspaceOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
     """Make a run from a table of answers."""
     import shlex
 
-    from judge.importing import import_answers as import_table
+    from judge.importing import import_answers as import_table, refuse_loss
     from judge.workspace import Workspace
 
-    done = import_table(Workspace(workspace), file, run, mapping or (), rubric, skip_invalid=skip_invalid)
+    space, approve = Workspace(workspace), None if replace else refuse_loss
+    done = import_table(space, file, run, mapping or (), rubric, skip_invalid=skip_invalid, approve=approve)
     warn_of_rows(done)
     if as_json:
         print_json(done)
@@ -49,16 +51,17 @@ def import_answers(
 
 
 def warn_of_rows(done: "ImportedAnswers") -> None:
-    for row in done.invalid[:SKIPPED_SHOWN]:
-        warn(f"Skipped {row}.")
-    if rest := done.invalid[SKIPPED_SHOWN:]:
-        warn(f"Skipped {len(rest)} more rows, which `judge import answers --json` lists.")
+    from judge.importing import problem_lines
+
+    for line in problem_lines(done.invalid):
+        warn(f"Skipped {line}.")
     for note in done.notes:
         warn(note)
 
 
 def described(done: "ImportedAnswers") -> Iterator[str]:
     counts = {"added": done.added, "changed": done.changed, "unchanged": done.unchanged, "removed": done.removed}
+    counts["kept as stored"] = done.kept
     changes = ", ".join(f"{count} {word}" for word, count in counts.items() if count)
     systems = f" by {listed(done.systems)}" if done.systems != [done.run] else ""
     yield f"Run {done.run}: {counted(done.rows, 'answer')}{systems} ({changes})."

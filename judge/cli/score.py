@@ -7,7 +7,7 @@ import typer
 
 from judge.cli import options as shared
 from judge.cli.gates import FailUnderOption, score_gate, show_gate
-from judge.cli.import_answers import RubricOption, SkipInvalidOption, described, warn_of_rows
+from judge.cli.import_answers import ReplaceOption, RubricOption, RunOption, SkipInvalidOption, described, warn_of_rows
 from judge.cli.output import print_json, progress_bars, say, warn
 from judge.cli.rounds import CallsOutOption, RepliesOption, open_files, show_round
 
@@ -28,7 +28,7 @@ def score(
     budget: shared.BudgetOption = None,
     batch: shared.BatchOption = False,
     see: Annotated[bool, typer.Option("--see", help="Also show the model pictures and drawn pages.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show calls, tokens and cost; call no model.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show calls, tokens and cost; store nothing.")] = False,
     show_prompt: Annotated[
         bool, typer.Option("--show-prompt", help="A dry run that prints the prompts of --only, or else the first.")
     ] = False,
@@ -41,7 +41,9 @@ def score(
     fail_under: FailUnderOption = None,
     mapping: shared.MapOption = None,
     rubric: RubricOption = None,
+    run: RunOption = None,
     skip_invalid: SkipInvalidOption = False,
+    replace: ReplaceOption = False,
     force: shared.ForceOption = False,
     workspace: shared.WorkspaceOption = shared.HERE,
     as_json: shared.JsonOption = False,
@@ -50,7 +52,7 @@ def score(
     from judge.cli.costs import show_plan, show_prompts
     from judge.cli.figures import show_published
     from judge.cli.score_summary import show_scoring
-    from judge.importing import gather_runs, plan_runs, score_runs
+    from judge.importing import gather_runs, plan_runs, score_runs, scratch_copy
     from judge.llm import ModelOptions
     from judge.scoring import ScoreOptions, judge_options
     from judge.workspace import Workspace
@@ -76,22 +78,31 @@ def score(
         see=see,
     )
     options = ScoreOptions(judge_options(space, models, judge, instructions), only or (), scheduler)
-    gathered = gather_runs(space, runs, mapping or (), rubric, skip_invalid=skip_invalid)
-    for imported in filter(None, gathered.values()):
-        for line in () if as_json else described(imported):
-            say(line)
-        warn_of_rows(imported)
+
+    def gather(space: Workspace, may_replace: bool) -> list[str]:
+        found = gather_runs(
+            space, runs, mapping or (), rubric, run=run, skip_invalid=skip_invalid, may_replace=may_replace
+        )
+        for imported in filter(None, found.values()):
+            for line in () if as_json else described(imported):
+                say(line)
+            warn_of_rows(imported)
+        return list(found)
+
     if dry_run or show_prompt:
-        with progress_bars() as progress:
-            plan = plan_runs(space, list(gathered), options, progress)
+        with scratch_copy(space, runs) as scratch:
+            names = gather(scratch, may_replace=True)
+            with progress_bars() as progress:
+                plan = plan_runs(scratch, names, options, progress)
         if as_json:
             print_json(plan.model_dump() | {"prompts": prompts} if show_prompt else plan)
         else:
             show_prompts(prompts)
             show_plan(plan)
         return
+    names = gather(space, replace)
     with progress_bars() as progress:
-        scorings = list(score_runs(space, list(gathered), options, progress))
+        scorings = list(score_runs(space, names, options, progress))
     asked = files.finish() if files else None
     waits = bool(asked and asked.to_ask)
     for number, scoring in enumerate(scorings):

@@ -3,6 +3,9 @@ from .answers.importing import (
     TABLE_SUFFIXES as TABLE_SUFFIXES,
     ImportedAnswers as ImportedAnswers,
     import_answers as import_answers,
+    lost_scores as lost_scores,
+    problem_lines as problem_lines,
+    refuse_loss as refuse_loss,
     table_path as table_path,
 )
 from .logs.importing import import_logs as import_logs
@@ -11,4 +14,9 @@ from .scores.importing import import_score_file as import_score_file, preview_sc
 from .scores.refusals import invalid_lines as invalid_lines
 from .scores.targets import ImportTarget as ImportTarget
 from .scores.values import rules_of as rules_of
-from .several_runs import gather_runs as gather_runs, plan_runs as plan_runs, score_runs as score_runs
+from .several_runs import (
+    gather_runs as gather_runs,
+    plan_runs as plan_runs,
+    score_runs as score_runs,
+    scratch_copy as scratch_copy,
+)

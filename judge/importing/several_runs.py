@@ -1,15 +1,19 @@
 """Score or price several runs and tables as one job, under one budget."""
 
+import copy
+import shutil
+import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 from judge.checks import Progress
 from judge.errors import InputError
-from judge.importing.answers.importing import ImportedAnswers, import_answers, table_path
+from judge.importing.answers.importing import ImportedAnswers, import_answers, refuse_loss, table_path
 from judge.llm import Plan, total_cost
 from judge.scoring import ScoreOptions, Scoring, plan_run, score_run
-from judge.workspace import InvalidCard, Workspace, open_source
+from judge.workspace import InvalidCard, Store, Workspace, open_source
 
 PROBLEMS_SHOWN = 20
 
@@ -20,13 +24,17 @@ def gather_runs(
     mapping: Sequence[str] = (),
     rubric: str | None = None,
     *,
+    run: str | None = None,
     skip_invalid: bool = False,
+    may_replace: bool = False,
 ) -> dict[str, ImportedAnswers | None]:
-    """The runs that the arguments name. A table is imported under its file's stem, and comes with what that did."""
+    """The runs that the arguments name. A table is imported, as `run` or its stem, and comes with what that did."""
     paths = {str(each): table_path(workspace, each) for each in given}
     tables = [path for path in paths.values() if path]
-    if not tables and (mapping or rubric or skip_invalid):
-        raise InputError("--map, --rubric and --skip-invalid are for a table's file; a run has been read already.")
+    if not tables and (mapping or rubric or skip_invalid or run):
+        raise InputError("--map, --rubric, --run and --skip-invalid are for a table's file, and not for a run.")
+    if run and len(tables) > 1:
+        raise InputError("--run names the run of one table; import each with `judge import answers FILE --run RUN`.")
     stems: dict[str, Path] = {}
     for path in tables:
         if (other := stems.setdefault(path.stem, path)).resolve() != path.resolve():
@@ -37,11 +45,30 @@ def gather_runs(
     runs: dict[str, ImportedAnswers | None] = {}
     for name, table in paths.items():
         if table:
-            imported = import_answers(workspace, table, None, mapping, rubric, skip_invalid=skip_invalid)
+            approve = None if may_replace else refuse_loss
+            imported = import_answers(
+                workspace, table, run, mapping, rubric, skip_invalid=skip_invalid, approve=approve
+            )
             runs[imported.run] = imported
         else:
             runs.setdefault(name, None)
     return runs
+
+
+@contextmanager
+def scratch_copy(workspace: Workspace, given: Sequence[str | Path]) -> Iterator[Workspace]:
+    """The workspace with a copy of its database, into which a dry run may import the tables among `given`."""
+    if not any(table_path(workspace, each) for each in given):
+        yield workspace
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = copy.copy(workspace)
+        scratch.database = Path(folder, workspace.database.name)
+        with Store(workspace.database).reading():  # No one writes meanwhile.
+            for path in (workspace.database, Path(f"{workspace.database}.wal")):
+                if path.exists():
+                    shutil.copyfile(path, Path(folder, path.name))
+        yield scratch
 
 
 def score_runs(

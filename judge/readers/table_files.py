@@ -66,7 +66,7 @@ def read_tables(path: Path, known: Collection[str] = ()) -> list[Table]:
 
 def _text_blocks(path: Path, data: bytes) -> Iterator[str]:
     line = 1
-    for block in decode_in_blocks(data, BLOCK):
+    for block in decode_in_blocks(data, BLOCK, path):
         text = block.rstrip("\x1a\x00")
         if "\x00" in text:
             line += text.count("\n", 0, text.index("\x00"))

@@ -7,7 +7,7 @@ import tempfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -17,11 +17,13 @@ from starlette.exceptions import HTTPException
 
 from judge.errors import InputError, Unreadable, listed
 from judge.importing import import_answers
-from judge.messages import _, masked, message_of
+from judge.messages import _, masked, message_of, ngettext
 from judge.service.records import Unavailable
 from judge.workspace import (
     MB,
+    RowChanges,
     RunRecord,
+    Store,
     StoreBusy,
     Suite,
     Workspace,
@@ -146,14 +148,34 @@ def save_run(workspace: Workspace, run: str, content: IO[bytes]) -> Uploaded:
 
 
 def save_table(
-    workspace: Workspace, run: str, name: str, content: IO[bytes], mapping: Sequence[str], rubric: str | None
+    workspace: Workspace,
+    run: str,
+    name: str,
+    content: IO[bytes],
+    mapping: Sequence[str],
+    rubric: str | None,
+    approve: Callable[[str, RowChanges], None] | None = None,
 ) -> Uploaded:
-    """The rows go into the store, and the file is not kept."""
+    """The rows go into the store, and the file is not kept. `approve` is as for `import_answers`."""
     run, name = safe_name(run, _("The run's name")), safe_name(name, _("The file's name"))
+    stored = Store(workspace.database).find_run(run)
+
+    def check(run: str, changes: RowChanges) -> None:
+        if stored and stored.kind == "imported" and changes.new_cells:
+            refusal = ngettext(
+                "`{run}` holds imported scores, and the table has {n} other row; upload under another name.",
+                "`{run}` holds imported scores, and the table has {n} other rows; upload under another name.",
+                changes.new_cells,
+                run=run,
+            )
+            raise HTTPException(409, refusal)
+        if approve:
+            approve(run, changes)
+
     with tempfile.TemporaryDirectory() as folder:
         _copy(content, Path(folder), (name,), workspace.settings.limits.file_mb)
         try:
-            imported = import_answers(workspace, Path(folder, name), run, mapping, rubric)
+            imported = import_answers(workspace, Path(folder, name), run, mapping, rubric, approve=check)
         except StoreBusy as error:
             raise Unavailable(message_of(error)) from None
         except (InputError, Unreadable) as error:

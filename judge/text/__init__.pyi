@@ -1,4 +1,4 @@
-from .encodings import decode as decode, decode_in_blocks as decode_in_blocks
+from .encodings import decode as decode, decode_in_blocks as decode_in_blocks, read_text as read_text
 from .haystack import (
     Haystack as Haystack,
     Hit as Hit,
@@ -35,6 +35,7 @@ from .tables.paths import leaves as leaves, structure_in as structure_in, value_
 from .tables.table import (
     GridRow as GridRow,
     Row as Row,
+    ShownMoment as ShownMoment,
     ShownNumber as ShownNumber,
     Table as Table,
     cell_text as cell_text,

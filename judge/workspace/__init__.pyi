@@ -120,7 +120,13 @@ from .storage.alignments import (
     read_sides as read_sides,
     save_alignment as save_alignment,
 )
-from .storage.answers import read_rows as read_rows, row_ids as row_ids, spooled as spooled, write_rows as write_rows
+from .storage.answers import (
+    RowChanges as RowChanges,
+    read_rows as read_rows,
+    row_ids as row_ids,
+    spooled as spooled,
+    write_rows as write_rows,
+)
 from .storage.calibrations import (
     Errors as Errors,
     StoredCalibration as StoredCalibration,

@@ -2,25 +2,27 @@
 
 import json
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from judge.checks import check_gold
 from judge.errors import InputError, listed
 from judge.importing.answers.columns import KNOWN_COLUMNS, ColumnMap, find_roles, parse_map
-from judge.importing.answers.rows import PlacedRow, StoredTrials, rows_of, tell_apart
+from judge.importing.answers.rows import PlacedRow, rows_of, tell_apart
+from judge.importing.answers.stored import StoredRows
+from judge.importing.answers.values import name_in
+from judge.importing.layouts import find_layout, load_layouts
+from judge.importing.problems import grouped_problems
 from judge.messages import Message, _, joined, message_of, ngettext
 from judge.readers import read_tables
 from judge.scoring import corpus_of
-from judge.text import Table, read_json_lines
-from judge.workspace import AnswerRow, InvalidCard, Store, Task, Workspace, digest, open_source, store_answers
+from judge.text import Table, cell_text, read_json_lines, value_at
+from judge.workspace import AnswerRow, InvalidCard, RowChanges, Store, Task, Workspace, digest, store_answers
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".jsonl", ".ndjson", ".json")
-INVALID_SHOWN = 50
+_EXPORTS = load_layouts(Path(__file__).with_name("exports.toml"))
 
 
 @dataclass(frozen=True)
@@ -28,19 +30,24 @@ class InvalidAnswer:
     line: int
     problem: str
     sheet: str | None = None
+    task_id: str | None = None
 
-    def __str__(self) -> str:
-        return str(self.said)
 
-    @property
-    def said(self) -> str:
-        row = _("line {line}: {problem}", line=self.line, problem=self.problem)
-        return _("sheet {sheet}, {row}", sheet=repr(self.sheet), row=row) if self.sheet else row
+def problem_lines(invalid: Sequence[InvalidAnswer]) -> list[str]:
+    """Each problem of each sheet once."""
+    return [
+        _("sheet {sheet}, {row}", sheet=repr(sheet), row=line) if sheet else line
+        for sheet in dict.fromkeys(row.sheet for row in invalid)
+        for line in grouped_problems((row.line, row.problem) for row in invalid if row.sheet == sheet)
+    ]
 
 
 @dataclass
 class ImportedAnswers:
-    """`columns` gives the columns that were read for each role. `removed` rows left the run; their scores stay."""
+    """`columns` gives the columns that were read for each role. `removed` rows left the run; their scores stay.
+
+    `kept` rows stay as they were stored, since the rows that might have replaced them were skipped.
+    """
 
     run: str
     rows: int = 0
@@ -48,6 +55,7 @@ class ImportedAnswers:
     changed: int = 0
     unchanged: int = 0
     removed: int = 0
+    kept: int = 0
     systems: list[str] = field(default_factory=list)
     columns: ColumnMap = field(default_factory=dict)
     unused_columns: list[str] = field(default_factory=list)
@@ -67,6 +75,22 @@ def table_path(workspace: Workspace, given: str | Path) -> Path | None:
     return path or Path(given)
 
 
+def refuse_loss(run: str, changes: RowChanges) -> None:
+    """Stop an import that would void experts' work."""
+    if changes.scored:
+        cure = _("Nothing was imported. Pass --run NAME to make another run, or --replace to go on.")
+        raise InputError(joined(" ", [lost_scores(run, changes), cure]))
+
+
+def lost_scores(run: str, changes: RowChanges) -> str:
+    return ngettext(
+        "The table changes or removes {n} row of `{run}` that experts scored; such scores stop counting.",
+        "The table changes or removes {n} rows of `{run}` that experts scored; such scores stop counting.",
+        changes.scored,
+        run=run,
+    )
+
+
 def import_answers(
     workspace: Workspace,
     source: Path | Iterable[Mapping[str, Any]],
@@ -75,10 +99,12 @@ def import_answers(
     rubric: str | None = None,
     *,
     skip_invalid: bool = False,
+    approve: Callable[[str, RowChanges], None] | None = refuse_loss,
 ) -> ImportedAnswers:
     """Store a file's rows, or a list of them, in one transaction. A bad row stops it all, unless `skip_invalid` is set.
 
-    `run` is by default the file's stem. `mapping` holds `ROLE=COLUMN` pairs.
+    `run` is by default the file's stem. `mapping` holds `ROLE=COLUMN` pairs. `approve` sees what would change in the
+    run, and may raise; with None, any row may be replaced.
     """
     own_keys = workspace.plugins.keys
     mapped = parse_map(mapping, own_keys)
@@ -89,7 +115,8 @@ def import_answers(
     path = tables[0].path
     result = ImportedAnswers(workspace.run_name(run) if run else path.stem.strip())
     rows = _read(tables, mapped, own_keys, result)
-    clashes = {id(each): problem for each, problem in tell_apart(rows, _stored_trials(workspace, result.run))}
+    earlier = StoredRows(workspace, result.run)
+    clashes = {id(each): problem for each, problem in tell_apart(rows, earlier.trials)}
     result.notes += _notes(rows)
 
     def sound_rows() -> Iterator[AnswerRow]:
@@ -98,16 +125,27 @@ def import_answers(
         while rows:  # Each row is freed as it is stored.
             each = rows.pop()
             if problem := clashes.get(id(each)) or _gold_problem(workspace, each.row):
-                result.invalid.append(InvalidAnswer(each.line, problem, each.sheet))
+                result.invalid.append(
+                    InvalidAnswer(each.line, problem, each.sheet, each.row.task_id if each.has_id else None)
+                )
             else:
                 count += 1
-                yield each.row
+                yield earlier.take(each.row)
         result.invalid = sorted(set(result.invalid), key=lambda row: (row.sheet or "", row.line))
         if result.invalid and not (skip_invalid and count):
             raise InputError(_refusal(path, result.invalid, bool(count)))
+        for row in earlier.left({row.task_id for row in result.invalid}):
+            result.kept += 1
+            yield row
 
-    stored = store_answers(workspace, result.run, sound_rows(), rubric)
-    vars(result).update(vars(stored))
+    def check(changes: RowChanges) -> None:
+        if approve:
+            approve(result.run, changes)
+        if changes.scored:
+            result.notes.append(lost_scores(result.run, changes))
+
+    stored = store_answers(workspace, result.run, sound_rows(), rubric, approve=check)
+    vars(result).update(vars(stored), rows=stored.rows - result.kept, unchanged=stored.unchanged - result.kept)
     return result
 
 
@@ -133,15 +171,18 @@ def _table_of(rows: Iterable[Mapping[str, Any]]) -> Table:
 
 
 def _read(tables: list[Table], mapped: ColumnMap, own_keys: list[str], result: ImportedAnswers) -> list[PlacedRow]:
+    if export := find_layout(tables[0], _EXPORTS):
+        tables = [export.rows(table) for table in tables]
     first = tables[0]
     if not first.rows:
         if first.bad_rows:
             raise InputError(_refusal(first.path, [InvalidAnswer(*bad, first.sheet) for bad in first.bad_rows], False))
         raise InputError(_("{name} has no rows; add one for each answer.", name=first.name))
-    layout = find_roles(first, mapped, own_keys)
+    layout = find_roles(first, mapped, own_keys, export)
     result.columns, result.unused_columns = layout.roles, layout.unused
     needed = set(first.header) - set(layout.unused)
     rows: list[PlacedRow] = []
+    is_text = not (first.sheet or first.delimiter)
     for table in tables:
         if not needed <= set(table.header):
             result.notes.append(
@@ -156,10 +197,15 @@ def _read(tables: list[Table], mapped: ColumnMap, own_keys: list[str], result: I
         table.rows.reverse()
         while table.rows:
             line, values = table.rows.pop()
+            typed = table.typed.get(line, {})
+            # An answer that starts with `=` is text, and then so is the right answer beside it.
+            if any(cell_text(typed.get(column)).startswith("=") for column in layout.roles.get("answer", ())):
+                values = typed
             try:
-                rows += rows_of(values, layout.roles, table.sheet, line)
+                rows += rows_of(values, layout.roles, table.sheet, line, is_json=layout.is_json, is_text=is_text)
             except ValueError as error:
-                result.invalid.append(InvalidAnswer(line, message_of(error), table.sheet))
+                ids = (name_in(value_at(values, column)) for column in layout.roles.get("task_id", ()))
+                result.invalid.append(InvalidAnswer(line, message_of(error), table.sheet, next(ids, None) or None))
     spellings: dict[str, str] = {}
     for row in (each.row for each in rows):  # GPT and gpt are one system.
         row.system = spellings.setdefault(unicodedata.normalize("NFKC", row.system).casefold(), row.system)
@@ -169,19 +215,6 @@ def _read(tables: list[Table], mapped: ColumnMap, own_keys: list[str], result: I
         for each in rows:
             each.row.system = each.sheet or ""
     return rows
-
-
-def _stored_trials(workspace: Workspace, run: str) -> StoredTrials:
-    @cache
-    def stored() -> dict[tuple[str, str, int], list[int]]:
-        trials = defaultdict(list)
-        info = Store(workspace.database).find_run(run)
-        for cell in open_source(workspace, run).cells() if info and info.kind == "table" else ():
-            if cell.output:
-                trials[cell.key.system, cell.key.task_id, hash(cell.output.answer)].append(cell.key.trial)
-        return trials
-
-    return lambda row: stored().get((row.system or run, row.task_id, hash(row.exchange().answer)), [])
 
 
 def _gold_problem(workspace: Workspace, row: AnswerRow) -> str | None:
@@ -216,13 +249,8 @@ def _notes(rows: list[PlacedRow]) -> Iterator[str]:
             len(empty),
             lines=listed(empty, 8),
         )
-    if absent := [each.line for each in rows if each.row.error]:
-        yield ngettext(
-            "{n} answer is null, with no score: line {lines}.",
-            "{n} answers are null, with no score: line {lines}.",
-            len(absent),
-            lines=listed(absent, 8),
-        )
+    for line in grouped_problems((each.line, each.row.error) for each in rows if each.row.error):
+        yield _("No score for {problem}.", problem=line)
     if again := [each.line for each in rows if not each.has_trial and each.row.trial > 1]:
         cure = _("If other systems gave them, pass --map system=COLUMN.")
         yield ngettext(
@@ -249,9 +277,7 @@ def _refusal(path: Path, invalid: list[InvalidAnswer], some_are_good: bool) -> s
             path=path,
         )
     ]
-    lines += [joined("", ["  ", row.said]) for row in invalid[:INVALID_SHOWN]]
-    if rest := invalid[INVALID_SHOWN:]:
-        lines.append(_("  and on lines {lines}", lines=listed((row.line for row in rest), 2000)))
+    lines += [joined("", ["  ", line]) for line in problem_lines(invalid)]
     lines.append(
         _("Correct them, or pass --skip-invalid to import the other rows.") if some_are_good else _("Correct them.")
     )

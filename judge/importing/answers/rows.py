@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 
 from judge.errors import quoted
-from judge.importing.answers.columns import ROLES, ColumnMap
+from judge.importing.answers.columns import ROLES, ColumnMap, likeliest_path, map_flag
 from judge.importing.answers.values import gold_value, name_in, number_in, text_in, texts_in
 from judge.messages import _, message_of
 from judge.text import cell_text, is_blank, structure_in, value_at
-from judge.workspace import AnswerRow, digest, read_turns
+from judge.workspace import AnswerRow, NoReply, UnknownReply, digest, read_reply, read_turns, role_of
 
 LONGEST_NAME = 200
 
@@ -30,8 +30,19 @@ class PlacedRow(NamedTuple):
     has_trial: bool
 
 
-def rows_of(values: dict[str, Any], roles: ColumnMap, sheet: str | None, line: int) -> list[PlacedRow]:
-    """A row for each column of answers. Raises ValueError, which says what is wrong and the cure."""
+def rows_of(
+    values: dict[str, Any],
+    roles: ColumnMap,
+    sheet: str | None,
+    line: int,
+    *,
+    is_json: bool = False,
+    is_text: bool = False,
+) -> list[PlacedRow]:
+    """A row for each column of answers. Raises ValueError, which says what is wrong and the cure.
+
+    `is_json`: the user said that the answers are JSON. `is_text`: the file tells a text from an object, as JSONL does.
+    """
     given = {
         role: found
         for role, columns in roles.items()
@@ -42,20 +53,32 @@ def rows_of(values: dict[str, Any], roles: ColumnMap, sheet: str | None, line: i
     if record := {name: number for name, number in spent.items() if number is not None}:
         fields["record"] = record
     columns, rows = roles.get("answer", []), []
+    is_json = is_json or _asks_for_json(fields)
+    if not columns and "messages" in given:
+        _check_last_turn(given["messages"][0], roles["messages"][0], is_json)
     for column in columns or [""]:
         value = value_at(values, column) if column else None
         # An empty cell is an empty answer, but JSON's null says that there is none: the call may never have been made.
-        answer = None if value is None and not (sheet and column) else _answer(value)
-        own: dict[str, Any] = {"answer": None if is_blank(answer) and "messages" in fields else answer}
+        answer, error = None, None
+        try:
+            if "error" in given and is_blank(value):
+                raise NoReply(_("the call failed: {error}", error=quoted(cell_text(given["error"][0]))))
+            if value is not None or (sheet and column):
+                answer = _answer(value, column, is_json, is_text=isinstance(value, str) and is_text)
+        except NoReply as why:
+            error = message_of(why)
+        own: dict[str, Any] = {"answer": None if is_blank(value) and "messages" in fields else answer}
         if len(columns) > 1:
             own["system"] = f"{fields['system']} {column}" if "system" in fields else column
         try:
             row = AnswerRow(**fields | own)
-        except ValidationError as error:
-            first = error.errors()[0]
+        except ValidationError as invalid:
+            first = invalid.errors()[0]
             said = message_of(first["ctx"]["error"]) if first["type"] == "value_error" else first["msg"]
             raise ValueError(said) from None
-        if row.answer is None and (
+        if error:
+            row.error = error
+        elif row.answer is None and (
             not row.messages or row.messages[-1].role == "user" or row.exchange().answer is None
         ):
             if not column and row.exchange().answer is None:
@@ -63,7 +86,9 @@ def rows_of(values: dict[str, Any], roles: ColumnMap, sheet: str | None, line: i
             if column:
                 row.answer, row.error = answer, None if answer is not None else _("the row's answer is null or absent")
         if "task_id" not in fields and not row.prompt and not row.messages:
-            row.task_id = "t" + digest([row.context, row.reference, row.gold, len(columns) > 1 or row.answer])[:12]
+            row.task_id = (
+                "t" + digest([row.context, reference_text(row), row.gold, len(columns) > 1 or row.answer])[:12]
+            )
         rows.append(PlacedRow(sheet, line, row, "task_id" in fields, "trial" in fields))
     return rows
 
@@ -74,7 +99,7 @@ def tell_apart(rows: Sequence[PlacedRow], stored: StoredTrials) -> Iterator[tupl
     One prompt with another gold card or context is another task. The very same task again is a further trial.
     """
     unnamed = [each for each in rows if not each.has_id]
-    for part in (lambda row: [row.reference, row.gold], lambda row: row.context):
+    for part in (lambda row: [reference_text(row), row.gold], lambda row: row.context):
         groups = _alike(unnamed, lambda each: (each.row.task_id, each.row.system, each.row.trial))
         mixed = {same[0].row.task_id for same in groups if len({digest(part(each.row)) for each in same}) > 1}
         for each in unnamed if mixed else ():
@@ -82,6 +107,11 @@ def tell_apart(rows: Sequence[PlacedRow], stored: StoredTrials) -> Iterator[tupl
                 each.row.task_id = "t" + digest([each.row.task_id, part(each.row)])[:12]
     for same in _alike(rows, lambda each: (each.row.task_id, each.row.system)):
         yield from _number(same, stored)
+
+
+def reference_text(row: AnswerRow) -> str | None:
+    """Several references as one text. Stored rows and the IDs that were made for them have this form."""
+    return "\nOr: ".join(row.reference) if isinstance(row.reference, list) else row.reference
 
 
 def _alike(rows: Sequence[PlacedRow], key: Callable[[PlacedRow], object]) -> list[list[PlacedRow]]:
@@ -154,7 +184,7 @@ def _task(given: dict[str, list[Any]], roles: ColumnMap) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     turns = read_turns(structure_in(given["messages"][0])) if "messages" in given else []
     if prompts := given.get("prompt"):
-        if len(prompts) == 1 and _is_conversation(found := structure_in(prompts[0])):
+        if len(prompts) == 1 and (found := _conversation_in(prompts[0])):
             turns += read_turns(found)
         else:
             fields["prompt"] = "\n\n".join(map(text_in, prompts))
@@ -185,18 +215,47 @@ def _gold(given: dict[str, list[Any]]) -> dict[str, Any]:
                 gold[key] = gold[key] | {part: read}
             elif gold.setdefault(key, read) != read:
                 raise ValueError(_("`{key}` is in the gold card and in a column of its own; keep one", key=key))
-    return {"gold": gold, "reference": "\nOr: ".join(references) or None}
+    return {"gold": gold, "reference": references if len(references) > 1 else next(iter(references), None)}
 
 
-def _answer(value: object) -> str:
-    """A reply that was saved as the API gave it, with its role, is read for its content."""
-    messages = [value] if isinstance(value, dict) else value
-    if _is_conversation(messages) and (turn := read_turns(messages)[-1]).role == "assistant":
-        return turn.content
-    return cell_text(value)
+def _asks_for_json(fields: dict[str, Any]) -> bool:
+    """The card has a schema, or its right answer is JSON itself."""
+    right = (fields["gold"].get("expected"), fields["reference"])
+    return "json_schema" in fields["gold"] or any(
+        isinstance(each, str) and isinstance(structure_in(each), dict | list) for each in right
+    )
 
 
-def _is_conversation(value: object) -> bool:
-    if not isinstance(value, list) or not value:
-        return False
-    return all(isinstance(message, dict) and {"role", "content"} <= message.keys() for message in value)
+def _answer(value: object, column: str, is_json: bool, is_text: bool = False) -> str:
+    try:
+        return read_reply(value, is_json=is_json).strip()
+    except UnknownReply:
+        if is_text:
+            return cell_text(value).strip()
+    if str(value_at(value, "0.1")) in ("True", "False"):  # lm-evaluation-harness, on a task of multiple choice
+        raise ValueError(_("the answer is the log-likelihoods of given choices, and has no text to score"))
+    as_json = _("{flag} to score its JSON", flag=map_flag("json_answer", column))
+    path = likeliest_path(value, column)
+    cure = (
+        _("{flag} to score its text, or {as_json}", flag=map_flag("answer", path), as_json=as_json) if path else as_json
+    )
+    raise ValueError(_("the answer is a list or an object of no known API; pass {cure}", cure=cure))
+
+
+def _check_last_turn(messages: object, column: str, is_json: bool) -> None:
+    """The work at the end of a conversation is refused for the same reasons as in a column of its own."""
+    found = structure_in(messages)
+    last = found[-1] if isinstance(found, list) and found else None
+    if last and role_of(last) == "assistant" and isinstance(content := last.get("content"), dict):
+        _answer(content, f"{column}.{len(found) - 1}.content", is_json)
+
+
+def _conversation_in(prompt: object) -> list[Any] | None:
+    """The messages that a prompt holds: as they are, in a request, or as the one text in a list."""
+    found = structure_in(prompt)
+    if isinstance(found, list) and len(found) == 1 and isinstance(found[0], str):
+        found = structure_in(found[0])
+    messages = found.get("messages") if isinstance(found, dict) else found
+    if not isinstance(messages, list) or not all(map(role_of, messages)):
+        return None
+    return messages if any(role_of(each) == "user" or "content" in each for each in messages) else None

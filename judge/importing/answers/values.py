@@ -12,6 +12,13 @@ from judge.workspace import GoldCard
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u00ad"))
 _WHOLE = re.compile(r"(\d{1,15})[.,]0+")
 _NO_NUMBER = {"nan", "n/a", "na", "null", "none", "н/д", "-", "–", "—"}
+_UNITS: dict[str, dict[str, float]] = {
+    "cost_usd": {"us$": 1, "$": 1, "usd": 1},
+    "latency_s": {"ms": 0.001, "мс": 0.001, "sec": 1, "s": 1, "сек": 1, "с": 1},
+}
+# How a whole number looks in a CSV file once its column has held a gap or a fraction.
+_FLOAT = re.compile(r"-?(0|[1-9]\d{0,14})[.,]0")
+_VERBOSE = re.compile(r"\(\?[a-z]*x")
 _YES_OR_NO = {"да": True, "истина": True, "нет": False, "ложь": False}
 
 
@@ -31,8 +38,10 @@ def number_in(value: object, name: str) -> float | None:
     text = unicodedata.normalize("NFKC", name_in(value)).lower().removeprefix("trial-")
     if text in _NO_NUMBER:
         return None
+    unit, size = next(((unit, size) for unit, size in _UNITS.get(name, {}).items() if unit in text), ("", 1))
+    digits = text.replace(unit, "").replace(" ", "").replace(",", "" if "." in text else ".")
     try:
-        number = float(value if isinstance(value, float) else text.replace(",", "."))
+        number = size * float(value if isinstance(value, float) else digits)
     except ValueError:
         number = -1
     if not 0 <= number < 2**31:
@@ -54,10 +63,14 @@ def gold_value(key: str, value: object) -> Any:
         value = cell_text(value)
     if isinstance(value, str):
         value = text_in(value)
+        if key.partition(".")[0] in ("expected", "facts") and _FLOAT.fullmatch(value):
+            value = float(value.replace(",", "."))
     field = GoldCard.model_fields.get(key)
     if key == "regex":  # [1,2] is a class of characters.
         found = structure_in(value)
-        return found if isinstance(found, list) and all(isinstance(each, str) for each in found) else value
+        if isinstance(found, list) and all(isinstance(each, str) for each in found):
+            return found
+        return _lines(value) if isinstance(value, str) and "\n" in value and not _VERBOSE.match(value) else value
     if key in ("expected", "needle", "notes"):
         return cell_text(value) if isinstance(value, bool | list | dict) else value
     value = structure_in(value)

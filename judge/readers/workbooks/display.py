@@ -26,7 +26,7 @@ class NumberFormats:
     """IronCalc's formatter, for the formats that it knows."""
 
     def __init__(self, date1904: bool = False) -> None:
-        self._date1904 = date1904
+        self.date1904 = date1904
         self._model = ironcalc.create("formats", "en", "UTC")
         self._style = self._model.get_cell_style(0, 1, 1)
 
@@ -36,12 +36,10 @@ class NumberFormats:
         # IronCalc takes a currency only as a quoted text, and rounds the binary number where Excel rounds the decimal.
         plain = _KEPT_OR_SYMBOL.sub(lambda m: m[1] or (f'"{sign}"' if (sign := m[2] or m[3]) else ""), code)
         is_date = style_of(code).kind == "date"
-        self._model.update_cell_with_number(
-            0, 1, 1, number * (1 + 1e-15) + _DAYS_TO_1904 * (is_date and self._date1904)
-        )
+        self._model.update_cell_with_number(0, 1, 1, number * (1 + 1e-15) + _DAYS_TO_1904 * (is_date and self.date1904))
         self._model.set_cell_style(0, 1, 1, self._style | {"num_fmt": plain})
         text = str(self._model.get_formatted_cell_value(0, 1, 1)).strip()
-        return written(number, code, self._date1904, rounded=True) if text == "#VALUE!" else text
+        return written(number, code, self.date1904, rounded=True) if text == "#VALUE!" else text
 
 
 def sheet_view(workbook: Workbook, sheet: Sheet, look: SheetLook, most_rows: int) -> SheetView:

@@ -1,8 +1,10 @@
 """The operator's pages: add a run, and seal, score, sample or hide one."""
 
+import secrets
 import shutil
 import tempfile
 from collections.abc import Callable, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -22,6 +24,7 @@ from judge.service.entering import begin_run, entered, tasks_of
 from judge.service.jobs import JobOrder
 from judge.service.pages.operator_forms import Filled
 from judge.service.pages.rendering import page
+from judge.service.replacing import Unconfirmed, confirmed_by, keep_waiting, waiting_file
 from judge.service.uploads import safe_name, save_run, save_table
 from judge.workspace import Workspace, recent_jobs, seal_run
 
@@ -43,9 +46,10 @@ def upload(request: Request, service: Shared, form: Filled) -> Response:
         if form.text("action") == "begin":
             _refuse_stored(service, name)
             return RedirectResponse(address("runs", begin_run(workspace, name, form.text("product")), "manage"), 303)
-        if not form.files:
+        waiting = waiting_file(workspace, name, form.text("waiting"))
+        if not form.files and not waiting.is_file():
             raise HTTPException(422, _("Choose a file to upload."))
-        file_name, content = form.files[0]
+        file_name, content = form.files[0] if form.files else (form.text("file_name"), BytesIO(waiting.read_bytes()))
         name = name or Path(file_name).stem.strip()
         if file_name.lower().endswith(tuple(TABLE_SUFFIXES)):
             if not form.text("replace"):
@@ -53,12 +57,19 @@ def upload(request: Request, service: Shared, form: Filled) -> Response:
             # The refusal of an unknown layout shows flags, which may be pasted as they are.
             pairs = form.text("map").replace("--map", "\n").splitlines()
             mapping = [pair.strip().strip("'") for pair in pairs if pair.strip()]
-            done = save_table(workspace, name, file_name, content, mapping, form.text("rubric") or None)
+            approve = confirmed_by(form.text("confirmed"))
+            done = save_table(workspace, name, file_name, content, mapping, form.text("rubric") or None, approve)
+            waiting.unlink(missing_ok=True)
             told = ngettext("{n} answer is stored.", "{n} answers are stored.", done.rows or 0)
         else:
             _refuse_stored(service, name)
             done = save_run(workspace, name, content)
             told = ngettext("{n} file is stored.", "{n} files are stored.", len(done.files))
+    except Unconfirmed as asked:
+        own = {"run": name, "file_name": file_name, "confirmed": asked.mark, "waiting": secrets.token_hex()}
+        keep_waiting(waiting_file(workspace, name, own["waiting"]), content)
+        fields = {key: form.text(key) for key in ("replace", "map", "rubric")} | own
+        return page(request, "replace", 409, lines=asked.lines, fields=fields)
     except HTTPException as error:
         return _upload_page(request, service, error.status_code, error.detail, form.fields)
     return _manage_page(request, service, done.run, [("good", told), *(("warning", each) for each in done.warnings)])

@@ -15,6 +15,7 @@ EXCEL_HINT = re.compile(r'"?sep=(.)"?[ \t]*(?=[\r\n])', re.IGNORECASE)
 LONGEST_FIELD = 2**31 - 1
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _NUMBER = re.compile(r"\s*[-+]?\d+([.,]\d+)?\s*")
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _QUOTE_CURE = _("Put the whole value in double quotes, and double each quote inside it.")
 
 
@@ -47,13 +48,21 @@ def _records(path: Path, blocks: Iterable[str], delimiter: str, spanning: dict[i
             yield taken[-1]
 
     reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
+    line, width = 1, 0
     while True:
         try:
-            cells = next(reader)
+            cells: list[str] | None = next(reader)
         except StopIteration:
             return
         except csv.Error:
+            cells = None
+        # Programs that write TSV often quote nothing, so a quote that would run over a whole row is text.
+        if delimiter == "\t" and (not cells or len(cells) != width or len(taken) > 1) and _are_rows(taken, width):
+            yield from enumerate(map(_tab_cells, taken), line)
+            line += len(taken)
+            taken.clear()
+            continue
+        if cells is None:
             *mended, _rest = csv.reader([taken[0], "end"], delimiter=delimiter, skipinitialspace=True)
             if not mended:
                 raise InputError(
@@ -69,8 +78,20 @@ def _records(path: Path, blocks: Iterable[str], delimiter: str, spanning: dict[i
         if len(taken) > 1 and all(delimiter in each for each in taken):
             spanning[line] = taken.copy()
         yield line, cells
-        line += len(taken)
+        line, width = line + len(taken), max(width, len(cells))
         taken.clear()
+
+
+def _are_rows(lines: list[str], width: int) -> bool:
+    """Each is as wide as the rows before it, and is not merely indented."""
+    return width > 1 and all(
+        line.count("\t") == width - 1 and not line.startswith("\t") for line in lines if line.strip()
+    )
+
+
+def _tab_cells(line: str) -> list[str]:
+    cells = line.rstrip("\r\n").split("\t")
+    return [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
 
 
 def _with_own_quotes(cells: list[str], line: str, delimiter: str) -> list[str]:

@@ -11,8 +11,8 @@ from judge.text.tables.json_lines import whole_characters
 
 _STRING = r"""(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")"""
 # NumPy prints no commas, and Python would join the neighbouring strings into one.
-_NUMPY_STRINGS = re.compile(rf"\[\s*{_STRING}(?:\s+{_STRING})+\s*\]")
-_STRING_OR_GAP = re.compile(rf"({_STRING})|(?<=[\]}}])\s+(?=[\[{{])|\barray(?=\()|,\s*dtype=[^()]*(?=\))")
+_ITEM_END = re.compile(rf"""(?P<item>{_STRING}|[\d.\]}})])(?P<gap>\s+(?=['"\d\[{{-]|array\())?""")
+_NUMPY_TYPE = re.compile(rf"({_STRING})|\b(?:array|np\.\w+)(?=\()|,\s*dtype=[^()]*(?=\))")
 
 
 def structure_in(value: object) -> Any:
@@ -27,9 +27,8 @@ def structure_in(value: object) -> Any:
         return whole_characters(json.loads(text, strict=False))
     except (ValueError, RecursionError):
         pass
-    if _NUMPY_STRINGS.fullmatch(text):
-        text = f"[{', '.join(re.findall(_STRING, text))}]"
-    text = _STRING_OR_GAP.sub(lambda found: found[1] or ("," if found[0].isspace() else ""), text)
+    text = _ITEM_END.sub(lambda found: found["item"] + ("," if found["gap"] else ""), text)
+    text = _NUMPY_TYPE.sub(lambda found: found[1] or "", text)
     try:
         with warnings.catch_warnings(action="ignore"):
             return whole_characters(json.loads(json.dumps(ast.literal_eval(text))))

@@ -39,14 +39,23 @@ class ShownNumber(float):
         return number
 
 
+class ShownMoment(datetime):
+    """A sheet's date or time, with the text that its format makes of it."""
+
+    shown: str
+
+
 @dataclass
 class Table:
+    """`typed` has, by line, a sheet's rows with the text of each formula that was saved with no result."""
+
     path: Path
     header: list[str]
     rows: list[Row]
     bad_rows: list[BadRow] = field(default_factory=list)
     sheet: str | None = None
     delimiter: str | None = None
+    typed: dict[int, dict[str, Any]] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -75,7 +84,7 @@ def cell_text(value: object) -> str:
     """
     if isinstance(value, str):
         return value.replace("\r\n", "\n").replace("\r", "\n")
-    if isinstance(value, ShownNumber):
+    if isinstance(value, ShownNumber | ShownMoment):
         return value.shown
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()

@@ -37,7 +37,7 @@ class AnswerRow(BaseModel):
     prompt: Text = ""
     answer: Text | None = None
     messages: Annotated[list[Turn], BeforeValidator(read_turns)] = Field(default_factory=list)
-    reference: Text | None = None
+    reference: Text | list[Text] | None = None  # of a list, any will do
     context: Text = ""
     gold: dict[str, Any] = Field(default_factory=dict)
     record: dict[str, Any] = Field(default_factory=dict)  # what run.json holds for a cell in a folder
@@ -64,8 +64,8 @@ class AnswerRow(BaseModel):
     def card(self) -> GoldCard:
         """Raises InputError. The hash leaves out the row's ID and module, which change nothing that is scored."""
         data = {key: value for key, value in self.gold.items() if key != "task_id"}
-        if self.reference and self.reference.strip():
-            data["reference"] = self.reference.strip()
+        if reference := self.reference.strip() if isinstance(self.reference, str) else self.reference:
+            data["reference"] = reference
         card = _card(json.dumps(data, default=str))
         own = {"task_id": self.task_id, "module": self.module.strip().lower() or card.module}
         if "task_id" in self.gold:  # A copy of a card's file has that file's hash.

@@ -1,7 +1,7 @@
 """Make a run from rows, or bring one up to date with them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from judge.errors import InputError
@@ -11,7 +11,7 @@ from judge.workspace.formats.gold import GoldCard
 from judge.workspace.formats.results import RunInfo
 from judge.workspace.root import Workspace
 from judge.workspace.sources.tables import TABLE_RUBRIC, TableSource
-from judge.workspace.storage.answers import spooled, systems_of, write_rows
+from judge.workspace.storage.answers import RowChanges, spooled, systems_of, write_rows
 from judge.workspace.storage.cards import write_cards
 from judge.workspace.storage.store import CellState, Store, write_run
 
@@ -39,11 +39,12 @@ def store_answers(
     *,
     replace: bool = True,
     aliases: Sequence[str] = (),
+    approve: Callable[[RowChanges], None] = lambda changes: None,
 ) -> StoredAnswers:
     """Store all of `rows` or none. With `replace`, the run's other rows leave it; their scores stay in its history.
 
     Scores of a row that did not change go on counting. `rubric` is by default the run's earlier one, else `general`.
-    `aliases` are further names of the product, to be masked.
+    `aliases` are further names of the product, to be masked. Where `approve` raises, nothing is stored.
     """
     store = Store(workspace.database)
     info = _described(workspace, run, store.find_run(run), rubric, aliases)
@@ -63,9 +64,11 @@ def store_answers(
             raise InputError(_("There are no rows to make the run `{run}` from.", run=run))
         with store.writing() as connection:
             # A run that began as scores keeps the cells that the table lacks.
-            added, changed, removed = write_rows(connection, run, spool, replace=replace and info.kind == "table")
+            changes = write_rows(connection, run, spool, replace=replace and info.kind == "table")
+            approve(changes)
             write_cards(connection, cards)
             write_run(connection, info)
+    added, changed, removed = changes.added, changes.changed, changes.removed
     return StoredAnswers(run, spool.rows, added, changed, spool.rows - added - changed, removed, systems_of(store, run))
 
 

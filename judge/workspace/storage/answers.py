@@ -29,6 +29,21 @@ _SPOOLED = {
     "failed": "BOOLEAN",
     "body": "JSON",
 }
+# A score that saw another answer than the cell has now is lost already.
+_AT_STAKE = f"""
+WITH old AS (FROM cells WHERE run = $run), seen AS (
+    SELECT {_CELL}, body ->> 'output_sha256' AS answer FROM expert_scores WHERE run = $run
+    UNION SELECT {_CELL}, body ->> 'output_sha256' FROM rulings WHERE run = $run
+)
+SELECT (
+    SELECT count(DISTINCT ({_CELL})) FROM old JOIN seen USING ({_CELL}) LEFT JOIN given USING ({_CELL})
+    WHERE coalesce(seen.answer = old.output_sha256, true) AND CASE WHEN given.line IS NULL THEN $replace
+        ELSE old.gold_sha256 != given.gold_sha256 OR old.output_sha256 != if(failed, 'gone', given.output_sha256) END
+), (
+    SELECT count(*) FROM given ANTI JOIN old USING ({_CELL})
+), (
+    SELECT list(DISTINCT system ORDER BY system) FROM old ANTI JOIN given USING (system) WHERE $replace
+)"""
 
 
 class Spool(NamedTuple):
@@ -37,6 +52,17 @@ class Spool(NamedTuple):
     path: Path
     rows: int
     longest: int
+
+
+class RowChanges(NamedTuple):
+    """What an import does to a run. `scored` counts the changed and removed rows that experts scored."""
+
+    added: int = 0
+    changed: int = 0
+    removed: int = 0
+    scored: int = 0
+    new_cells: int = 0  # of the added rows, those that no file of scores had named
+    lost_systems: tuple[str, ...] = ()
 
 
 @contextmanager
@@ -61,10 +87,10 @@ def spooled(run: str, rows: Iterable[tuple[AnswerRow, CellState]]) -> Iterator[S
         yield Spool(path, count, longest)
 
 
-def write_rows(connection: "Connection", run: str, spool: Spool, *, replace: bool) -> tuple[int, int, int]:
-    """Make the rows cells of the run. Gives how many were added, changed and removed."""
+def write_rows(connection: "Connection", run: str, spool: Spool, *, replace: bool) -> RowChanges:
+    """Make the rows cells of the run. With `replace`, its other rows leave."""
     if not spool.rows:
-        return 0, 0, 0
+        return RowChanges()
     source = "read_json($path, format = 'newline_delimited', columns = $columns, maximum_object_size = $size)"
     file = {"path": str(spool.path), "columns": _SPOOLED, "size": max(2 * spool.longest, 1 << 22)}
     connection.execute(f"CREATE OR REPLACE TEMP TABLE given AS SELECT * EXCLUDE (body) FROM {source}", file)
@@ -85,6 +111,7 @@ def write_rows(connection: "Connection", run: str, spool: Spool, *, replace: boo
         [run],
     ).fetchall()
     removed = removed if replace else 0
+    ((scored, new_cells, lost),) = connection.execute(_AT_STAKE, {"run": run, "replace": replace}).fetchall()
     if added or changed or removed:
         # No hash at all would fit every score, and those of an answer that is gone must stop counting.
         connection.execute(
@@ -99,7 +126,7 @@ def write_rows(connection: "Connection", run: str, spool: Spool, *, replace: boo
         connection.execute(f"INSERT INTO answers SELECT {first} + line, {_CELL}, sha256, body FROM {source}", file)
         columns = "* EXCLUDE (line, sha256, failed), natural_key(task_id) AS sort_key"
         connection.execute(f"INSERT INTO cells BY NAME SELECT {columns} FROM given")
-    return int(added), int(changed), int(removed)
+    return RowChanges(int(added), int(changed), int(removed), scored, new_cells, tuple(lost or ()))
 
 
 def row_ids(database: Database, run: str) -> list[tuple[int | None, str, str]]:

@@ -73,7 +73,7 @@ def test_the_judge_sees_turns_context_and_reference_and_one_budget_covers_all_ru
     with FakeLlm() as llm:
         model = ("--model", "openai/j", "--base-url", llm.url)
         assert cli.json("score", "a.jsonl", "b.csv", *model, "--dry-run")["calls"] == 2
-        runs = cli.json("score", "a", "b", *model, "--budget", "0.03", code=1)["runs"]
+        runs = cli.json("score", "a.jsonl", "b.csv", *model, "--budget", "0.03", code=1)["runs"]
     assert [run["cells"][0]["status"] for run in runs] == ["scored", "unjudged"]
     (call,) = llm.calls
     assert all(text in call.text for text in (*dict(turns).values(), "Good day", "Fees are nil", "It is ten euros"))
