@@ -132,6 +132,9 @@ def _records(table: Table, layout: ExportLayout, mapped: Iterable[str]) -> list[
         if comment := _first(values, layout, "comment"):
             text = "\n".join(map(str, comment)) if isinstance(comment, list) else str(comment)
             record.comments[text_of(_first(values, layout, "name"))] = text
+    if "system" in layout.columns and len({text_of(each.columns["system"]) for each in records}) == 1:
+        for record in records:  # A lone filter names no system, as in the import of these answers.
+            del record.columns["system"]
     return records
 
 

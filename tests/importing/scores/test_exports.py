@@ -133,3 +133,9 @@ def test_a_score_that_annotators_were_only_shown_is_not_theirs(quiz):
     task = {"data": {"id": 1, "score": 90}, "annotations": [{"id": 1, "completed_by": 4, "result": result}]}
     with pytest.raises(InputError, match="tone, depth may hold them"):
         quiz.load(json.dumps([task]), name="export.json")
+
+
+def test_the_harness_needs_no_system_for_its_only_filter(quiz):
+    row = {"doc_id": 1, "filtered_resps": ["It is 1."], "filter": "none", "exact_match": 1.0}
+    quiz.load(json.dumps(row), role="judge", name="samples.jsonl")
+    assert judged(quiz) == {"exact_match": [100]}
