@@ -94,6 +94,15 @@ def ranking(*runs: str | Path, workspace: str | Path = ".", judge: str | None = 
     return _plain(load_figures(*_stored(workspace, *runs), judge).to_json())
 
 
+def pairwise(
+    run: str | Path, *more: str | Path, workspace: str | Path = ".", judge: str | None = None
+) -> dict[str, Any]:
+    """The systems' ratings from the stored votes, as `judge pairwise --json` prints them."""
+    from judge.analysis import rate_systems
+
+    return _plain(rate_systems(*_stored(workspace, run, *more), judge))
+
+
 def cells(
     run: str | Path, *more: str | Path, workspace: str | Path = ".", judge: str | None = None
 ) -> list[dict[str, Any]]:

@@ -34,6 +34,14 @@ from .figures.means import (
 from .figures.ranking import Figures as Figures, load_figures as load_figures
 from .item_agreement import ItemAgreement as ItemAgreement
 from .labels import labels_of as labels_of
+from .pairwise.faults import DisputedPair as DisputedPair, PairJudge as PairJudge, disputed_pairs as disputed_pairs
+from .pairwise.ratings import EloGap as EloGap, Ratings as Ratings, rate_systems as rate_systems
+from .pairwise.sampling import (
+    DealtBallot as DealtBallot,
+    PairSample as PairSample,
+    dealt_ballots as dealt_ballots,
+    sample_pairs as sample_pairs,
+)
 from .pools import Pool as Pool, how_to_get_scores as how_to_get_scores, load_pool as load_pool
 from .samples import sample_runs as sample_runs
 from .standing import (

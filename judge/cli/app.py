@@ -21,6 +21,7 @@ COMMANDS = [
     ("validate", "validate.validate", "Score"),
     ("seal", "seal.seal", "Score"),
     ("score", "score.score", "Score"),
+    ("pairwise", "pairwise.pairwise", "Score"),
     ("report", "report.report", "Score"),
     ("sample", "sample.sample", "Calibrate and audit"),
     ("agree", "agree.agree", "Calibrate and audit"),
@@ -37,6 +38,7 @@ COMMANDS = [
     ("compare", "compare.compare", "Run benchmarks"),
     ("import answers", "import_answers.import_answers", None),
     ("import scores", "import_scores.import_scores", None),
+    ("import votes", "import_votes.import_votes", None),
     ("import log", "import_log.import_log", None),
     ("import tau", "import_tau.import_tau", None),
     ("export scores", "export_scores.export_scores", None),
@@ -44,7 +46,7 @@ COMMANDS = [
     ("generate needle", "generate_needle.generate_needle", None),
 ]
 GROUPS = {
-    "import": ("Bring in answers, scores, other tools' logs, or agent trajectories.", "Calibrate and audit"),
+    "import": ("Bring in answers, scores, votes, other tools' logs, or agent trajectories.", "Calibrate and audit"),
     "export": ("Save experts' scores and rulings to a file.", "Calibrate and audit"),
     "generate": ("Write a fresh benchmark.", "Run benchmarks"),
 }

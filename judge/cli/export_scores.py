@@ -17,7 +17,7 @@ def export_scores(
     workspace: WorkspaceOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
-    """Save experts' scores and leads' rulings, with their history, for `judge import scores`."""
+    """Save experts' scores, leads' rulings and all votes, with their history, for `judge import scores`."""
     from judge.workspace import OutputFile, Workspace, export_lines
 
     if out.suffix.lower() != ".jsonl":
@@ -27,7 +27,11 @@ def export_scores(
     lines, counts = export_lines(place.database, [place.run_name(run) for run in runs or ()])
     file.write("".join(f"{line}\n" for line in lines).encode())
     if as_json:
-        print_json({"out": out, "scores": counts["expert_scores"], "rulings": counts["rulings"]})
+        print_json(
+            {"out": out, "scores": counts["expert_scores"], "rulings": counts["rulings"], "votes": counts["votes"]}
+        )
     else:
         say(f"Wrote {counted(counts['expert_scores'], 'score')} and {counted(counts['rulings'], 'ruling')} to {out}.")
+        if counts["votes"]:
+            say(f"It also holds {counted(counts['votes'], 'vote')}.")
         say(f"To bring them into a workspace: judge import scores {out} --as expert")

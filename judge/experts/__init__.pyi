@@ -42,3 +42,4 @@ from .twins import (
     known_note as known_note,
     scored_alike as scored_alike,
 )
+from .vote_sheets import write_vote_sheet as write_vote_sheet

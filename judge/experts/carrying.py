@@ -20,6 +20,7 @@ from judge.workspace import (
     now,
     open_stored_cell,
     read_cards,
+    voted_cells,
     write_cards,
 )
 
@@ -113,5 +114,5 @@ def carry_runs(
 
 
 def _given(store: Store, run: str, only: Sequence[str]) -> list[ExpertScore | Ruling]:
-    given: list[ExpertScore | Ruling] = [*store.expert_scores(run), *store.rulings(run)]
+    given: list[ExpertScore | Ruling] = [*store.expert_scores(run), *store.rulings(run), *voted_cells(store, run)]
     return [each for each in given if not only or matches(each.task_id, only)]

@@ -96,7 +96,7 @@ def write_sheet(workspace: Workspace, assignments: Sequence[Assignment], path: P
             # An ID that only one system has may give it away, and is shown only where it is needed to find the work.
             is_safe = is_lone or answerers[key.task_id] > 1 or not cell.output
             head = {"cell_code": code, "task_id": key.task_id if is_safe else cell.group, "rater": expert or Blank()}
-            work = _within_reach(shown_work(workspace, cell, rivals, folder / code), folder / code)
+            work = within_reach(shown_work(workspace, cell, rivals, folder / code), folder / code)
             head["cell_version"] = version = _version(code, cell, runs[key.run].states[key])
             scores = _scores(cell, runs[key.run].run, rubric)
             ticks = [[*tick, version] for tick in _ticks(cell, rubric, code, expert)]
@@ -127,7 +127,7 @@ def _scores_page(rows: list[_SheetRow]) -> SheetPage:
     return SheetPage([*columns, *map(COLUMNS.__getitem__, rest)], table, min(len(columns), 10))
 
 
-def _within_reach(work: dict[str, str], folder: Path) -> dict[str, object]:
+def within_reach(work: dict[str, str], folder: Path) -> dict[str, object]:
     """Text that no row is high enough for goes into a file too, and paths become links."""
     files = work.get("files", "").splitlines()
     for name, text in work.items():

@@ -20,3 +20,4 @@ from .several_runs import (
     score_runs as score_runs,
     scratch_copy as scratch_copy,
 )
+from .votes.importing import import_votes as import_votes

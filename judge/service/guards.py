@@ -22,7 +22,7 @@ TOKEN_COOKIE, FORM_COOKIE = "judge_token", "judge_form"
 FORM_MB, JSON_MB = 1, 10
 # Whatever these do not match is a lead's, so a new route is closed until it is listed.
 PUBLIC = re.compile(r"/(login|logout|language/\w+|openapi\.json|static/[\w.-]+)")
-FOR_EXPERTS = re.compile(r"/|(/score|/api/v1/queue)(/.*)?")
+FOR_EXPERTS = re.compile(r"/|(/score|/vote|/api/v1/queue)(/.*)?")
 _UPLOAD = re.compile(r"/api/v1/runs/[^/]+(/cells/[^/]+)?|/upload|/runs/[^/]+/tasks/[^/]+")
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "

@@ -13,12 +13,14 @@ from judge.analysis import (
     CellPage,
     Figure,
     Figures,
+    Ratings,
     RunEstimate,
     agree,
     audit_standings,
     calibrate_runs,
     counted_figure,
     estimate_runs,
+    rate_systems,
     scale_of,
 )
 from judge.errors import InputError
@@ -27,7 +29,7 @@ from judge.messages import message_of
 from judge.service.cells import StoredCell, known_run
 from judge.service.records import Records
 from judge.service.scoresheets import POSTED, Number
-from judge.workspace import Ruling, RunInfo, now
+from judge.workspace import Ruling, RunInfo, now, voted_runs
 
 Result = TypeVar("Result")
 REPLACES = "The `created_at` of the ruling that you saw, or empty if you saw none; 409 if there is a newer one."
@@ -77,6 +79,12 @@ def figure_in(records: Records, counts: CellPage, judge: str | None = None) -> F
         return counted_figure(counts, counts.summary)
     figures = figures_of(records, (counts.run.name,), judge)
     return records.remember(("figure", counts.run.name, judge), lambda: figures.of(figures.standings[0]))
+
+
+def ratings_of(records: Records, runs: Sequence[str], judge: str | None) -> Ratings:
+    """By default of every run that has votes."""
+    names = tuple(known_run(records, run).name for run in runs or voted_runs(records))
+    return records.remember(("ratings", names, judge), lambda: rate_systems(records, names, judge))
 
 
 def audit_of(

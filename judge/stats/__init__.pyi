@@ -36,5 +36,8 @@ from .estimation.differences import Difference as Difference, paired_difference 
 from .estimation.intervals import Interval as Interval
 from .estimation.means import Estimate as Estimate, estimate as estimate
 from .estimation.shares import share_interval as share_interval
+from .ratings.battles import Battles as Battles
+from .ratings.elo import elo_ratings as elo_ratings
+from .ratings.preferences import predict_votes as predict_votes
 from .sampling.dealing import deal as deal
 from .sampling.drawing import draw as draw

@@ -108,7 +108,7 @@ from .sources.opening import (
     open_stored_cell as open_stored_cell,
     stored_source as stored_source,
 )
-from .sources.storing import store_answers as store_answers
+from .sources.storing import check_run_name as check_run_name, store_answers as store_answers
 from .sources.tables import TableSource as TableSource
 from .storage.alignments import (
     Alignment as Alignment,
@@ -177,6 +177,7 @@ from .storage.samples import (
     save_sample as save_sample,
 )
 from .storage.store import (
+    LEAST_COVERAGE as LEAST_COVERAGE,
     CellState as CellState,
     Store as Store,
     add_cells as add_cells,
@@ -195,5 +196,19 @@ from .storage.verdict_rows import (
     settled_rows as settled_rows,
     stamped_rows as stamped_rows,
     verdicts_in_rows as verdicts_in_rows,
+)
+from .storage.votes import (
+    Ballot as Ballot,
+    PairSide as PairSide,
+    Vote as Vote,
+    VoteKind as VoteKind,
+    VoterRole as VoterRole,
+    Winner as Winner,
+    latest_votes as latest_votes,
+    read_ballots as read_ballots,
+    save_ballots as save_ballots,
+    voted_cells as voted_cells,
+    voted_runs as voted_runs,
+    write_votes as write_votes,
 )
 from .suites import Suite as Suite, Task as Task

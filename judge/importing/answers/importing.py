@@ -133,7 +133,7 @@ def import_answers(
                 yield earlier.take(each.row)
         result.invalid = sorted(set(result.invalid), key=lambda row: (row.sheet or "", row.line))
         if result.invalid and not (skip_invalid and count):
-            raise InputError(_refusal(path, result.invalid, bool(count)))
+            raise InputError(refusal_of_rows(path, result.invalid, bool(count)))
         for row in earlier.left({row.task_id for row in result.invalid}):
             result.kept += 1
             yield row
@@ -176,7 +176,9 @@ def _read(tables: list[Table], mapped: ColumnMap, own_keys: list[str], result: I
     first = tables[0]
     if not first.rows:
         if first.bad_rows:
-            raise InputError(_refusal(first.path, [InvalidAnswer(*bad, first.sheet) for bad in first.bad_rows], False))
+            raise InputError(
+                refusal_of_rows(first.path, [InvalidAnswer(*bad, first.sheet) for bad in first.bad_rows], False)
+            )
         raise InputError(_("{name} has no rows; add one for each answer.", name=first.name))
     layout = find_roles(first, mapped, own_keys, export)
     result.columns, result.unused_columns = layout.roles, layout.unused
@@ -268,7 +270,7 @@ def _notes(rows: list[PlacedRow]) -> Iterator[str]:
             )
 
 
-def _refusal(path: Path, invalid: list[InvalidAnswer], some_are_good: bool) -> str:
+def refusal_of_rows(path: Path, invalid: list[InvalidAnswer], some_are_good: bool) -> str:
     lines: list[str] = [
         ngettext(
             "{path}: {n} row cannot be imported, so nothing was.",

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from judge.analysis import DEFAULT_GAP, Agreement, Audit, CalibratedRuns, Figure, Gap, RunEstimate
+from judge.analysis import DEFAULT_GAP, Agreement, Audit, CalibratedRuns, Figure, Gap, Ratings, RunEstimate
 from judge.experts import EditedCard, confirm, waiting_cards, withdraw_ruling
 from judge.messages import _, speaking
 from judge.service import reviews
@@ -60,6 +60,14 @@ def read_calibration(service: Shared, runs: Runs, judge: str | None = None) -> C
 def read_estimate(service: Shared, runs: Runs, judge: str | None = None) -> RunEstimate:
     """What `judge estimate --json` prints."""
     return reviews.estimate_of(service.records, runs, judge)
+
+
+@router.get("/pairwise")
+def read_ratings(
+    service: Shared, run: Annotated[list[str] | None, Query()] = None, judge: str | None = None
+) -> Ratings:
+    """What `judge pairwise --json` prints; by default, of every run that has votes."""
+    return reviews.ratings_of(service.records, run or (), judge)
 
 
 @router.get("/audit")

@@ -2,8 +2,19 @@
 
 from fastapi import APIRouter
 
-from judge.service.pages import auditing, calibration, cell, declined, leaderboard, login, runs, scoring
+from judge.service.pages import (
+    auditing,
+    calibration,
+    cell,
+    declined,
+    leaderboard,
+    login,
+    ratings,
+    runs,
+    scoring,
+    voting,
+)
 
 router = APIRouter(include_in_schema=False)
-for pages in (login, runs, leaderboard, cell, scoring, calibration, auditing, declined):
+for pages in (login, runs, leaderboard, cell, scoring, calibration, auditing, declined, ratings, voting):
     router.include_router(pages.router)

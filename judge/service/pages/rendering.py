@@ -13,6 +13,7 @@ from judge.messages import _, for_templates, translated, unpacked
 from judge.reports import share, shown
 from judge.service.addresses import address, cell_address
 from judge.service.pages import work
+from judge.service.records import Records
 from judge.service.scoresheets import part_label
 
 LONGEST_UNFOLDED, KEPT_AT_EACH_END = 4000, 600
@@ -67,6 +68,10 @@ _TEMPLATES.filters |= {
 }
 
 
+def _has_ballots(records: Records) -> bool:
+    return records.remember("has_ballots", lambda: bool(records.query("FROM ballots LIMIT 1")))
+
+
 def wants_json(request: Request) -> bool:
     """A page's script has posted a form, and will show the outcome itself."""
     return request.headers.get("accept") == "application/json"
@@ -76,6 +81,8 @@ def page(request: Request, template: str, status: int = 200, **values: Any) -> H
     here = f"{request.scope['path']}?{request.scope['query_string'].decode('latin-1')}".rstrip("?")
     shared = {"who": request.state.caller, "form_token": request.state.form_token}
     shared["open_jobs"] = request.app.state.service.jobs.open_for
+    # A page that explains a failure must not need the store.
+    shared["has_ballots"] = status < 400 and _has_ballots(request.app.state.service.records)
     # A refused address may name a product.
     shared["this_page"] = here if request.method == "GET" and status != 403 else ""
     text = _TEMPLATES.get_template(f"{template}.html").render(shared | values)

@@ -72,13 +72,17 @@ def store_answers(
     return StoredAnswers(run, spool.rows, added, changed, spool.rows - added - changed, removed, systems_of(store, run))
 
 
-def _described(
-    workspace: Workspace, run: str, stored: RunInfo | None, rubric: str | None, aliases: Sequence[str]
-) -> RunInfo:
+def check_run_name(run: str) -> None:
     if not RUN_NAME.fullmatch(run) or run != run.strip() or not run.strip("."):
         raise InputError(
             _("`{run}` cannot name a run; use up to 200 characters and no slash, such as support-june.", run=run)
         )
+
+
+def _described(
+    workspace: Workspace, run: str, stored: RunInfo | None, rubric: str | None, aliases: Sequence[str]
+) -> RunInfo:
+    check_run_name(run)
     if (workspace.runs_folder / run).is_dir() or (stored and stored.kind not in ("table", "imported")):
         raise InputError(
             _("The run `{run}` exists and was not made from a table; choose another name with --run.", run=run)

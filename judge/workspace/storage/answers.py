@@ -34,6 +34,8 @@ _AT_STAKE = f"""
 WITH old AS (FROM cells WHERE run = $run), seen AS (
     SELECT {_CELL}, body ->> 'output_sha256' AS answer FROM expert_scores WHERE run = $run
     UNION SELECT {_CELL}, body ->> 'output_sha256' FROM rulings WHERE run = $run
+    UNION SELECT run_a, system_a, task_id, trial_a, output_sha256_a FROM votes WHERE role = 'expert' AND run_a = $run
+    UNION SELECT run_b, system_b, task_id, trial_b, output_sha256_b FROM votes WHERE role = 'expert' AND run_b = $run
 )
 SELECT (
     SELECT count(DISTINCT ({_CELL})) FROM old JOIN seen USING ({_CELL}) LEFT JOIN given USING ({_CELL})

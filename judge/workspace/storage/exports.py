@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 FORMAT, VERSION = "judge-experts", 1
 _IN_RUNS = "run IN (SELECT unnest($runs::VARCHAR[]))"
+_BOTH_IN_RUNS = "list_has_all($runs::VARCHAR[], [run_a, run_b])"
+_VOTED = f"SELECT unnest([gold_sha256_a, gold_sha256_b]) FROM votes WHERE {_BOTH_IN_RUNS}"
 _SEEN = f"SELECT body ->> 'gold_sha256' FROM (FROM expert_scores UNION ALL BY NAME FROM rulings) WHERE {_IN_RUNS}"
 # Samples say which scores are random, and cards what was edited since.
 _TABLES = {
@@ -31,7 +33,9 @@ _TABLES = {
     "rulings": f"{_IN_RUNS} ORDER BY id",
     "expert_events": f"{_IN_RUNS} ORDER BY id",
     "carries": _IN_RUNS,
-    "cards": f"sha256 IN ({_SEEN} UNION SELECT to_sha256 FROM carries WHERE {_IN_RUNS})",
+    "votes": f"{_BOTH_IN_RUNS} ORDER BY rowid",
+    "ballots": f"{_BOTH_IN_RUNS} ORDER BY rowid",
+    "cards": f"sha256 IN ({_SEEN} UNION {_VOTED} UNION SELECT to_sha256 FROM carries WHERE {_IN_RUNS})",
     "samples": f"id IN (SELECT sample FROM sample_cells WHERE {_IN_RUNS}) ORDER BY id",
     "sample_cells": _IN_RUNS,
 }
@@ -119,7 +123,8 @@ def _lacking(connection: "Connection", table: str, rows: list[Row], runs: Sequen
     def identity(row: Row) -> str:
         return digest({name: value for name, value in row.items() if name != "id"})
 
-    present = set(map(identity, _rows(connection, table, runs))) if table in (*_NUMBERED, "carries") else set()
+    is_history = table in (*_NUMBERED, "carries", "votes", "ballots")
+    present = set(map(identity, _rows(connection, table, runs))) if is_history else set()
     return [row for row in rows if identity(row) not in present] if present else rows
 
 

@@ -1,0 +1,1 @@
+"""Ratings of systems from votes on pairs of their answers."""
