@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from judge.readers.documents.colours import PATTERNED, WHITE, colour
+from judge.readers.documents.colours import colour
 from judge.readers.documents.flow import FlowFigure
 from judge.readers.documents.markup import A, Element, R, chosen, name_of, points
+from judge.readers.legibility import PATTERNED, WHITE
 
 _EMU = 12700
 _WRAPS = {"wrapSquare": "beside", "wrapTight": "beside", "wrapThrough": "beside", "wrapTopAndBottom": "above"}

@@ -3,9 +3,10 @@
 import hashlib
 
 from judge.readers.contract.packages import Package, Relationship
-from judge.readers.documents.colours import WHITE, colour
+from judge.readers.documents.colours import colour
 from judge.readers.documents.embedded import embedded_blocks
 from judge.readers.documents.markup import Element, value
+from judge.readers.legibility import WHITE
 
 
 class Parts:

@@ -1,12 +1,11 @@
 """One story of a document (its body, a footnote, a header) as blocks of text and as a flow to lay out."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from judge.messages import _
-from judge.readers.documents.colours import PATTERNED, WHITE, blends, shading
+from judge.readers.documents.colours import shading
 from judge.readers.documents.content import Block, DocumentTable, Paragraph
 from judge.readers.documents.drawings import diagram_of, figure_of, fill_behind, texts_of
 from judge.readers.documents.flow import Face, FlowRow, Grid, Item, Lines, PageBreak, Spacing
@@ -15,12 +14,10 @@ from judge.readers.documents.markup import Element, R, W, child, children, name_
 from judge.readers.documents.numbering import Numbering
 from judge.readers.documents.parts import Parts
 from judge.readers.documents.styles import ParagraphLook, RunLook, Styles
+from judge.readers.legibility import PATTERNED, SMALLEST_TYPE, WHITE, blends, raised
 
-SMALLEST_TYPE = 4  # points
 _THINNEST_LETTERS = 0.2
 _MOST_COLUMNS = 64
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_RAISED_NUMBER = re.compile(r"[\d\s,)–-]+")
 FAINT = "faint"
 STRIKE = "~~"  # around struck-through text, as in Markdown
 
@@ -92,9 +89,7 @@ class StoryReader:
                 concealed = how if how == concealed or content.strip() else ""
                 if how and how != FAINT and (run.vanished or content.strip()):
                     continue
-                # A note's number must not become a digit of the figure before it.
-                if run.raised and _RAISED_NUMBER.fullmatch(content):
-                    content = content.translate(_RAISED)
+                content = raised(content) if run.raised else content
                 turns = run.struck != struck and bool(content.strip())
                 struck ^= turns
                 seen.append(STRIKE + content if turns else content)
