@@ -28,7 +28,7 @@ from judge.service.pages.rendering import page, wants_json
 from judge.service.records import Records, Unavailable
 from judge.service.tokens import Tokens
 from judge.service.viewing import Viewer
-from judge.workspace import Workspace
+from judge.workspace import Workspace, is_disk_full
 
 ABOUT = (
     "Upload runs, score them, and compare the judge with experts. Where the workspace has tokens, send one as "
@@ -90,7 +90,10 @@ def _refused(request: Request, error: Exception) -> Response:
     status, detail, headers = _explained(error)
     caller = request.state.caller
     is_blind = not caller or caller.role != "lead" or (path != "/" and FOR_EXPERTS.fullmatch(path))
-    if is_blind and isinstance(error, InputError | Unreadable | Trouble | OSError):
+    if is_disk_full(error):
+        logging.getLogger(__name__).warning("%s", error)
+        status, detail = 507, _("The server's disk is full, so this was not saved. Try again when it has space.")
+    elif is_blind and isinstance(error, InputError | Unreadable | Trouble | OSError):
         logging.getLogger(__name__).warning("%s", error)
         # These errors name runs and their folders.
         status, detail = 409, _("Something in the workspace needs a lead's attention; the service's log says what.")

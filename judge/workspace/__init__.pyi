@@ -157,7 +157,7 @@ from .storage.expert_events import (
     write_events as write_events,
 )
 from .storage.exports import export_lines as export_lines, import_export as import_export, is_export as is_export
-from .storage.faults import StoreBusy as StoreBusy
+from .storage.faults import StoreBusy as StoreBusy, is_disk_full as is_disk_full
 from .storage.items import Item as Item, read_items as read_items, write_items as write_items
 from .storage.jobs import (
     JobProgress as JobProgress,

@@ -1,3 +1,4 @@
+import resource
 import threading
 
 from judge.service.records import Records
@@ -28,3 +29,14 @@ def test_reading_with_the_file_already_open_does_not_deadlock(store):
     (thread := threading.Thread(target=read, daemon=True)).start()
     thread.join(60)
     assert found == [1]
+
+
+def test_an_expert_is_told_that_the_disk_is_full_and_nothing_is_stored(people, store, codes):
+    address, before = f"/api/v1/queue/{codes['quuxly', 'R001']}", resource.getrlimit(resource.RLIMIT_FSIZE)
+    people["anna"].get(address).raise_for_status()
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, before[1]))
+    try:
+        refused = people["anna"].post(f"{address}/score", json={"total": 50})
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert (refused.status_code, "disk is full" in refused.text, store.expert_scores("quuxly")) == (507, True, [])

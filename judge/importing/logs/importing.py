@@ -11,6 +11,7 @@ from judge.errors import InputError
 from judge.importing.logs.reading import read_log
 from judge.importing.logs.samples import UNIT, EvalLog, LoggedSample, LoggedScore, Scale
 from judge.importing.logs.scales import check_scale, scales_of
+from judge.importing.one_at_a_time import one_at_a_time
 from judge.messages import _
 from judge.scoring import CellDecision, Known, build_verdict, is_current
 from judge.workspace import (
@@ -57,6 +58,7 @@ class ImportedLog:
     notes: list[str] = field(default_factory=list)
 
 
+@one_at_a_time
 def import_logs(
     workspace: Workspace,
     paths: Sequence[Path],

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from judge.errors import InputError, counted, listed
+from judge.importing.one_at_a_time import one_at_a_time
 from judge.importing.scores.changes import Entries, ImportChange, Imported
 from judge.importing.scores.choosing import ScoreColumns
 from judge.importing.scores.columns import KNOWN_HEADERS, Role, find_columns
@@ -20,6 +21,7 @@ from judge.text import Table
 from judge.workspace import CellKey, ExpertEvent, Store, Workspace, import_export, is_export, write_events
 
 
+@one_at_a_time
 def import_score_file(
     pass_on: Callable[[Store, list[tuple[CellKey, str, str]]], list[ExpertEvent]],
     workspace: Workspace,

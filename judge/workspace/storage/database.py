@@ -23,7 +23,7 @@ from judge.errors import InputError
 from judge.messages import _
 from judge.workspace.storage.earlier_cards import store_earlier_cards
 from judge.workspace.storage.engines import USING, opened
-from judge.workspace.storage.faults import StoreBusy, explained, is_busy, is_writable, said_by
+from judge.workspace.storage.faults import StoreBusy, disk_full, explained, is_busy, is_disk_full, is_writable, said_by
 from judge.workspace.suites import Suite
 
 if TYPE_CHECKING:
@@ -112,6 +112,10 @@ class Database:
             raise  # A mistake in a query, and not in the file.
         except duckdb.Error as error:
             raise explained(error, self.path, writing=writing) from error
+        except OSError as error:  # Rows reach DuckDB through a temporary file.
+            if is_disk_full(error):
+                raise disk_full(error.filename or tempfile.gettempdir(), error.strerror) from error
+            raise
 
     def _connect(self, read_only: bool) -> AbstractContextManager["Connection"]:
         import duckdb

@@ -1,5 +1,6 @@
 """Reuse DuckDB engines. Starting one takes several times as long as opening the file in it."""
 
+import logging
 import os
 import tempfile
 from collections import defaultdict
@@ -15,9 +16,12 @@ if TYPE_CHECKING:
 GROUP_ROWS = 8192
 # A new file stays readable by older DuckDB releases, whichever one is installed.
 _CONFIG: dict[str, Any] = {"autoinstall_known_extensions": False, "storage_compatibility_version": "v1.2.0"}
+# DuckDB may otherwise checkpoint within a commit, and an error would not tell which of the two had failed.
+_CONFIG["checkpoint_threshold"] = "1TB"
 USING = "SET enable_progress_bar = false; USE judge"  # for each new cursor
 # By process, since an engine does not survive a fork.
 _idle: dict[int, list["Connection"]] = defaultdict(list)
+log = logging.getLogger("judge")
 
 
 def opened(path: Path, *, read_only: bool) -> AbstractContextManager["Connection"]:
@@ -38,11 +42,18 @@ def opened(path: Path, *, read_only: bool) -> AbstractContextManager["Connection
 
 @contextmanager
 def _lent(engine: "Connection", idle: list["Connection"]) -> Iterator["Connection"]:
+    import duckdb
+
     try:
         with engine.cursor() as connection:
             yield connection.execute(USING)
-        engine.execute("DETACH judge")
     except BaseException:
         engine.close()  # A fatal error leaves it unusable.
         raise
-    idle.append(engine)
+    try:
+        engine.execute("DETACH judge")
+        idle.append(engine)
+    except duckdb.Error as error:
+        # What was committed is in the write-ahead log, so to report a failure would be false.
+        engine.close()
+        log.warning("Stored, but only in the database's .wal file; keep that, and check the disk's space. (%s)", error)

@@ -1,5 +1,6 @@
 """Say why the DuckDB file cannot be used. It may hold the only copy of the experts' scores, so no advice risks it."""
 
+import errno
 import os
 import shutil
 from pathlib import Path
@@ -14,8 +15,27 @@ _NEWER = ("version number", "newer version", "storage version")
 _NO_SPACE = ("no space left", "file too large", "quota exceeded")
 
 
+class DiskFull(InputError):
+    """The write that met it stored nothing."""
+
+
 class StoreBusy(InputError):
     """Another program holds the file."""
+
+
+def is_disk_full(error: BaseException | None) -> bool:
+    """Whether this error, or one that it was raised from, comes of a lack of space."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return error is not None and (isinstance(error, DiskFull) or is_disk_full(error.__cause__))
+
+
+def disk_full(place: Path | str, said: object) -> DiskFull:
+    problem = _(
+        "the disk is full ({said}). What was stored before is safe; free some space and run the command again.",
+        said=said,
+    )
+    return DiskFull(joined(": ", [str(place), problem]))
 
 
 def said_by(error: Exception, path: Path) -> str:
@@ -54,10 +74,7 @@ def explained(error: Exception, path: Path, *, writing: bool) -> InputError:
             "write to it and its folder, or work in a copy of the workspace."
         )
     elif any(sign in words for sign in _NO_SPACE) or (writing and shutil.disk_usage(path.parent).free < _LOW_SPACE):
-        problem = _(
-            "the disk is full ({said}). What was stored before is safe; free some space and run the command again.",
-            said=said,
-        )
+        return disk_full(path, said)
     else:
         copies = [copy.name for copy in sorted(path.parent.glob(f"{path.stem}.format-*{path.suffix}"))]
         problem = _(

@@ -5,12 +5,14 @@ import shutil
 import struct
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import duckdb
 import pytest
 
-from judge.workspace import Store, Workspace
+from judge.workspace import ExpertScore, Store, Workspace
+from judge.workspace.storage.faults import DiskFull
 from tests.support.cells import write_files
 
 RELEASED = lzma.decompress((Path(__file__).with_name("formats") / "imports-v1.duckdb.xz").read_bytes())
@@ -90,3 +92,18 @@ def test_a_file_of_a_newer_duckdb_asks_for_an_upgrade(workspace, cli):
     struct.pack_into("<Q", data, 0, checksum)
     overwrite(workspace.database, data)
     assert "upgrade duckdb" in cli.json("audit", "r", "--workspace", workspace.root, code=2)["error"]
+
+
+@pytest.mark.parametrize(("limit", "stored"), [(100, 0), (3000, 1)])
+def test_on_a_full_disk_a_save_is_refused_only_if_it_was_not_stored(workspace, limit, stored):
+    import resource
+
+    store, before = Store(workspace.database), resource.getrlimit(resource.RLIMIT_FSIZE)
+    score = ExpertScore(run="r", system="r", task_id="R1", rater="anna", final_score=50)
+    with nullcontext() if stored else pytest.raises(DiskFull):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, before[1]))
+        try:
+            store.add_expert_scores([score])
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    assert len(store.expert_scores("r")) == stored
