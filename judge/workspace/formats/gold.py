@@ -143,7 +143,7 @@ class GoldCard(_Strict):
     pages: Any = None
     input_sha256: Any = None
     notes: Any = None
-    reference: Annotated[Any, SHARED_WORD] = None  # a known good answer, which only a judge compares with the work
+    reference: Annotated[Any, SHARED_WORD] = None  # a known good answer, or a list of which any will do
 
     facts: dict[str, Spellings] = Field(default_factory=dict)
     distractors: dict[str, Spellings] = Field(default_factory=dict)
@@ -233,6 +233,12 @@ class GoldCard(_Strict):
         return {**{name: [value] for name, value in self.guessed_facts.items()}, **self.facts}
 
     @property
+    def references(self) -> list[Scalar]:
+        """Tables imported earlier hold several in one text, which must keep its hash."""
+        given = self.reference.split("\nOr: ") if isinstance(self.reference, str) else self.reference
+        return [each for each in (given if isinstance(given, list) else [given]) if _is_scalar(each)]
+
+    @property
     def all_conditions(self) -> dict[str, str]:
         """What the LLM judge answers as met or not met, by the key that it answers under."""
         guessed = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in self.guessed_conditions.items()]
@@ -249,6 +255,8 @@ class GoldCard(_Strict):
         """The check of this gold key has something to do."""
         if key == "facts":
             return bool(self.facts or self.guessed_facts)
+        if key == "reference":
+            return bool(self.references)
         value = getattr(self, key)
         return value is not None if key in ("expected", "json_schema") else bool(value)
 
