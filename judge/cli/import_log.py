@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from judge.cli.import_answers import RubricOption
+from judge.cli.import_answers import ReplaceOption, RubricOption
 from judge.cli.import_scores import parse_scale
 from judge.cli.options import HERE, JsonOption, WorkspaceOption
 from judge.cli.output import number, print_json, print_table, say, warn
@@ -24,6 +24,7 @@ def import_log(
         str | None, typer.Option("--system", metavar="NAME", help="The system's name, in place of the model's.")
     ] = None,
     rubric: RubricOption = None,
+    replace: ReplaceOption = False,
     workspace: WorkspaceOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
@@ -32,7 +33,7 @@ def import_log(
     from judge.workspace import Workspace
 
     scales = {name: parse_scale(ends) for name, _, ends in (text.rpartition("=") for text in scale or ())}
-    done = import_logs(Workspace(workspace), files, run, scales=scales, system=system, rubric=rubric)
+    done = import_logs(Workspace(workspace), files, run, scales=scales, system=system, rubric=rubric, replace=replace)
     for note in done.notes:
         warn(note)
     if as_json:

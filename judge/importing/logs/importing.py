@@ -8,6 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from judge.errors import InputError
+from judge.importing.answers.importing import refuse_loss
 from judge.importing.logs.reading import read_log
 from judge.importing.logs.samples import UNIT, EvalLog, LoggedSample, LoggedScore, Scale
 from judge.importing.logs.scales import check_scale, scales_of
@@ -67,6 +68,7 @@ def import_logs(
     scales: Mapping[str, Scale] = {},
     system: str | None = None,
     rubric: str | None = None,
+    replace: bool = False,
 ) -> ImportedLog:
     """The samples are added to the run, so that one log for each model makes a run of several systems."""
     store, logs = Store(workspace.database), [read_log(path) for path in dict.fromkeys(paths)]
@@ -81,7 +83,14 @@ def import_logs(
     before = {name: _earlier(store, run, name) for name in scores if name in scales}
     for name, (_judge, earlier) in before.items():
         check_scale(name, scales[name], [each.details["value"] for each in _kept(earlier, samples)], "the run")
-    stored = store_answers(workspace, run, (sample.row for sample in samples.values()), rubric, replace=False)
+    stored = store_answers(
+        workspace,
+        run,
+        (sample.row for sample in samples.values()),
+        rubric,
+        replace=False,
+        approve=lambda changes: None if replace else refuse_loss(run, changes),
+    )
     result = ImportedLog(
         run,
         len(samples),

@@ -7,7 +7,7 @@ from judge.errors import InputError
 from judge.importing.logs.inspect_logs import read_eval_archive, read_inspect
 from judge.importing.logs.promptfoo_results import read_promptfoo
 from judge.importing.logs.samples import EvalLog
-from judge.text import decode, whole_characters
+from judge.text import read_text, whole_characters
 
 LARGEST_JSON = 500 * 1024 * 1024
 _WANTED = "Name an Inspect log (.eval or .json), or the file that `promptfoo eval -o results.json` writes."
@@ -28,8 +28,9 @@ def read_log(path: Path) -> EvalLog:
 def _read_json(path: Path) -> EvalLog:
     if path.stat().st_size > LARGEST_JSON:
         raise InputError(f"{path} is past the limit of {LARGEST_JSON >> 20} MB. Split the evaluation, or log as .eval.")
+    text = read_text(path)
     try:
-        data = json.loads(decode(path.read_bytes()))
+        data = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid JSON ({error}). {_WANTED}") from error
     if isinstance(data, dict):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import isfinite
 from typing import Literal
 
-from judge.text import ShownNumber
+from judge.text import ShownNumber, cell_text
 from judge.workspace import NoReply, UnknownReply, read_reply
 
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?", re.ASCII)
@@ -46,8 +46,8 @@ class BadValue(Exception):
 
 def text_of(value: object) -> str:
     """A name or an ID. A spreadsheet's 7.0 is 7."""
-    if isinstance(value, ShownNumber):
-        return _tidied(value.shown)
+    if isinstance(value, ShownNumber | date):
+        return _tidied(cell_text(value))
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return "" if value is None else _tidied(str(value))
@@ -108,7 +108,7 @@ def _score_in(text: str) -> Score:
 
 
 def whole_number(value: object, name: str, least: int) -> int | None:
-    word = text_of(value).lower()
+    word = text_of(float(value) if isinstance(value, ShownNumber) else value).lower()
     if word in NOTHING or word in NOT_APPLICABLE:
         return None
     if not (found := re.fullmatch(r"(?:trial-)?(\d{1,9})(?:[.,]0+)?", word)) or int(found[1]) < least:

@@ -234,3 +234,12 @@ def test_a_closed_question_that_promptfoo_did_not_answer_is_unjudged(cli, here, 
     results = [result | {"gradingResult": {"componentResults": [part]}}]
     write_files(here, {"results.json": json.dumps({"version": 3, "results": results})})
     assert set(means(cli.json("import", "log", "results.json", "--run", "r")).values()) == {mean}
+
+
+def test_a_sample_that_an_expert_scored_changes_only_on_request(cli, here):
+    cli("import", "log", inspect_log(here, "m", "C"), "--run", "r")
+    write_files(here, {"scores.csv": "task_id,rater,score\n0,anna,pass"})
+    cli("import", "scores", "scores.csv", "--run", "r", "--as", "expert")
+    log = inspect_log(here, "m", {"output": {"completion": "B"}})
+    assert "--replace" in cli.json("import", "log", log, "--run", "r", code=2)["error"]
+    assert cli.json("import", "log", log, "--run", "r", "--replace")["changed"] == 1
