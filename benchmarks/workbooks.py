@@ -52,7 +52,7 @@ def reach(data: Path) -> None:
             continue
         compared += sum(not isinstance(value, ErrorValue) for value in right.values())
         *_, everyone = calculation.panels()
-        panels = {witness.name: [witness] for witness in everyone} | {"without LibreOffice": everyone[:2]}
+        panels = {engine.name: [engine] for engine in everyone} | {"without LibreOffice": everyone[:2]}
         if len(everyone) > 2:
             panels["with LibreOffice"] = everyone
         formulas = [calculation.dependencies.formula(cell) for cell in right]
@@ -70,7 +70,7 @@ def reach(data: Path) -> None:
     print(f"Excel's values confirmed, mean per file ({left_out} that depend on the clock or outside data left out):")
     for name, each in shares.items():
         print(f"  {name:22} {statistics.mean(each):.1%} of {len(each)} files")
-    print(f"Right values condemned by two witnesses, of {compared:,} in all files:")
+    print(f"Right values condemned by two engines, of {compared:,} in all files:")
     for name in shares.keys() & false_fails.keys():
         print(f"  {name:22} {false_fails[name]}")
     if find_libreoffice() is None:

@@ -11,6 +11,7 @@ from judge.messages import _, joined
 from judge.readers import (
     Address,
     ErrorValue,
+    FormulaEngine,
     InputChange,
     Inputs,
     Liveness,
@@ -20,7 +21,6 @@ from judge.readers import (
     TargetValue,
     Trial,
     Value,
-    Witness,
     Workbook,
     XlsxFile,
     brief,
@@ -161,14 +161,14 @@ class _Examination:
                 "unknown", self.calculation.advice(address, faults.panel)
             )
         for panel in self.calculation.panels():
-            values = dict.fromkeys(witness.value(address) for witness in reversed(panel))
+            values = dict.fromkeys(engine.value(address) for engine in reversed(panel))
             rulings = [self._live(address, value, panel) for value in values if not isinstance(value, ErrorValue)]
             settled = [ruling for ruling in rulings if ruling.status != "open"]
             if settled:
                 return min(settled, key=lambda ruling: ruling.status != "pass")
         return LivenessResult("unknown", self.calculation.advice(address, panel))
 
-    def _live(self, address: Address, value: Value, panel: list[Witness]) -> LivenessResult:
+    def _live(self, address: Address, value: Value, panel: list[FormulaEngine]) -> LivenessResult:
         before = self.source and self.source.sheet(address.sheet)
         is_own = (
             self.source

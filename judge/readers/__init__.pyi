@@ -58,11 +58,11 @@ from .workbooks.differences import (
 )
 from .workbooks.expectations import Outcome as Outcome, Search as Search, Trial as Trial
 from .workbooks.faults import Faults as Faults, FormulaFault as FormulaFault, find_faults as find_faults
+from .workbooks.formula_engines import FormulaEngine as FormulaEngine, InputChange as InputChange
 from .workbooks.inputs import Inputs as Inputs
 from .workbooks.labels import labels_of as labels_of
 from .workbooks.liveness import Liveness as Liveness, LivenessResult as LivenessResult
 from .workbooks.reading import read_contents as read_contents
 from .workbooks.targets import TargetValue as TargetValue, date_serial as date_serial
 from .workbooks.values import brief as brief
-from .workbooks.witnesses import InputChange as InputChange, Witness as Witness
 from .workbooks.workbook import Workbook as Workbook, read_workbook as read_workbook

@@ -1,4 +1,4 @@
-"""Finding and running LibreOffice, the optional witness for page counts and formulas."""
+"""Finding and running LibreOffice, the optional engine for page counts and formulas."""
 
 from judge.readers.office.conversion import convert
 from judge.readers.office.discovery import find_libreoffice

@@ -12,13 +12,20 @@ from judge.readers.workbooks.contents import Contents, ErrorValue, Value
 from judge.readers.workbooks.dependencies import Dependencies
 from judge.readers.workbooks.engine_copy import BareCopy
 from judge.readers.workbooks.engine_limits import CIRCULAR, BlindSpots
+from judge.readers.workbooks.formula_engines import (
+    NO_ANSWER,
+    UNCHANGED,
+    BundledEngine,
+    FormulaEngine,
+    InputChange,
+    LibreOffice,
+)
 from judge.readers.workbooks.values import brief, same
-from judge.readers.workbooks.witnesses import NO_ANSWER, UNCHANGED, Bundled, InputChange, LibreOffice, Witness
 
 
 class AgreedValue(NamedTuple):
     value: Value
-    witnesses: str
+    engines: str
 
 
 class Result(NamedTuple):
@@ -40,14 +47,14 @@ class Calculation:
         """If LibreOffice has to start at all, let it compute these changes in the same go."""
         self._expected = changes
 
-    def panels(self) -> Iterator[list[Witness]]:
-        """Ever more witnesses, the cheapest first. Stop asking as soon as the question is settled."""
+    def panels(self) -> Iterator[list[FormulaEngine]]:
+        """Ever more engines, the cheapest first. Stop asking as soon as the question is settled."""
         yield self._bundled[:1]
         yield self._bundled
         if self._libreoffice:
             yield [*self._bundled, self._libreoffice]
 
-    def advice(self, cell: Address, panel: Sequence[Witness], change: InputChange = UNCHANGED) -> str:
+    def advice(self, cell: Address, panel: Sequence[FormulaEngine], change: InputChange = UNCHANGED) -> str:
         """Why what this cell computes stays open, and what would settle it."""
         if len(panel) > 1 and cell in self.unknowable:
             return _(
@@ -75,10 +82,10 @@ class Calculation:
         """The formulas on which no engine is believed, since Excel's own value is not fixed by the cells."""
         return self.dependencies.dependents(self._blind_spots.of_all)
 
-    def _result(self, cell: Address, panel: list[Witness]) -> Result:
-        values = [(witness, witness.value(cell)) for witness in reversed(panel)]
+    def _result(self, cell: Address, panel: list[FormulaEngine]) -> Result:
+        values = [(engine, engine.value(cell)) for engine in reversed(panel)]
         sound = [value for _, value in values if not isinstance(value, ErrorValue)]
-        believed = [value for each, value in values if not isinstance(value, ErrorValue) and each.is_believed(cell)]
+        believed = [value for each, value in values if not isinstance(value, ErrorValue) and each.is_reliable(cell)]
         if believed or (len(sound) > 1 and sound[0] and alike(sound[0], sound[1])):
             first, *rest = believed or sound
             return Result(first, tuple(value for value in rest if not alike(value, first)))
@@ -91,18 +98,18 @@ class Calculation:
         return BareCopy(self.dependencies, unroll=True)
 
     @cached_property
-    def _bundled(self) -> list[Witness]:
+    def _bundled(self) -> list[FormulaEngine]:
         data = self._copy.xlsx()
         spots, rolled = self._blind_spots, self._copy.rolled
         return [
-            Bundled(
+            BundledEngine(
                 "formualizer", self.dependencies, data, lambda: [*rolled, *spots.of_bundled, *spots.of_formualizer]
             ),
-            Bundled("IronCalc", self.dependencies, data, lambda: [*rolled, *spots.of_bundled]),
+            BundledEngine("IronCalc", self.dependencies, data, lambda: [*rolled, *spots.of_bundled]),
         ]
 
     @cached_property
-    def _libreoffice(self) -> Witness | None:
+    def _libreoffice(self) -> FormulaEngine | None:
         if find_libreoffice() is None:
             return None
         return LibreOffice(self.dependencies, self._expected(), lambda: self._blind_spots.of_all)
@@ -116,8 +123,8 @@ def alike(first: Value, second: Value) -> bool:
     return len(numbers) == 2 and same(*numbers)
 
 
-def agreed(panel: Sequence[Witness], cell: Address, change: InputChange = UNCHANGED) -> AgreedValue | None:
-    """The value on which two witnesses agree, at least one of them believed on this cell."""
+def agreed(panel: Sequence[FormulaEngine], cell: Address, change: InputChange = UNCHANGED) -> AgreedValue | None:
+    """The value on which two engines agree, at least one of them believed on this cell."""
     for first, second in combinations(panel, 2):
         values = first.value(cell, change), second.value(cell, change)
         # A circle spreads as whatever error an engine meets first.
@@ -126,7 +133,7 @@ def agreed(panel: Sequence[Witness], cell: Address, change: InputChange = UNCHAN
             continue
         # Nothing and an error are what any fault ends in, so the bundled engines can meet there by chance.
         telling = second.slow or (values[0] and not isinstance(values[0], ErrorValue))
-        if (any if telling else all)(witness.is_believed(cell, change) for witness in (first, second)):
+        if (any if telling else all)(engine.is_reliable(cell, change) for engine in (first, second)):
             return AgreedValue(
                 CIRCULAR if circle else values[0], _("{first} and {second}", first=first.name, second=second.name)
             )

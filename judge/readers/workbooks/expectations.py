@@ -9,12 +9,12 @@ from judge.readers.workbooks.addresses import Address
 from judge.readers.workbooks.calculation import agreed
 from judge.readers.workbooks.contents import ErrorValue, Sheet, Value
 from judge.readers.workbooks.faults import inherited_fault
+from judge.readers.workbooks.formula_engines import UNCHANGED, FormulaEngine, InputChange
 from judge.readers.workbooks.liveness import Liveness, LivenessResult
 from judge.readers.workbooks.lookups import unsorted_lookup
 from judge.readers.workbooks.shapes import gives_wording
 from judge.readers.workbooks.targets import Closeness, TargetValue
 from judge.readers.workbooks.values import brief, same
-from judge.readers.workbooks.witnesses import UNCHANGED, InputChange, Witness
 
 _MOST_CANDIDATES = 100
 _RESIZING = frozenset({"FILTER", "UNIQUE", "SEQUENCE", "TAKE", "DROP", "TOCOL", "TOROW"})
@@ -38,7 +38,7 @@ class _Candidate(NamedTuple):
     cell: Address
     value: Value
     match: Closeness
-    witnesses: list[Witness]
+    engines: list[FormulaEngine]
 
 
 class Search:
@@ -62,7 +62,7 @@ class Search:
                 break
         return outcome
 
-    def _before(self, panel: list[Witness]) -> Outcome:
+    def _before(self, panel: list[FormulaEngine]) -> Outcome:
         candidates = self._candidates(panel)
         doubts: list[LivenessResult] = []
         dead: list[LivenessResult] = []
@@ -122,28 +122,28 @@ class Search:
         """With no live cell, the scenarios fare as the value does."""
         return Outcome(ruling, [ruling] * len(self.trials))
 
-    def _candidates(self, panel: list[Witness]) -> list[_Candidate]:
+    def _candidates(self, panel: list[FormulaEngine]) -> list[_Candidate]:
         """The cells that compute the value, first those that meet most scenarios."""
         found = []
         for cell in self.sheet.formulas:
-            matches = [self._match(self.target, witness, cell) for witness in panel]
+            matches = [self._match(self.target, engine, cell) for engine in panel]
             if best := max(matches):
-                witnesses = [witness for witness, match in zip(panel, matches, strict=True) if match == best]
-                found.append(_Candidate(cell, witnesses[0].value(cell), best, witnesses))
-        for witness in panel if found else ():
-            witness.prepare([trial.change for trial in self.trials], [candidate.cell for candidate in found])
+                engines = [engine for engine, match in zip(panel, matches, strict=True) if match == best]
+                found.append(_Candidate(cell, engines[0].value(cell), best, engines))
+        for engine in panel if found else ():
+            engine.prepare([trial.change for trial in self.trials], [candidate.cell for candidate in found])
         met = {each.cell: sum(self._meets(trial, each) for trial in self.trials) for each in found}
         return sorted(found, key=lambda each: (not self.sheet.shows(each.cell.position), -each.match, -met[each.cell]))
 
     def _match(
-        self, target: TargetValue, witness: Witness, cell: Address, change: InputChange = UNCHANGED
+        self, target: TargetValue, engine: FormulaEngine, cell: Address, change: InputChange = UNCHANGED
     ) -> Closeness:
-        return target.match(witness.value(cell, change), self.sheet.cells[cell.position])
+        return target.match(engine.value(cell, change), self.sheet.cells[cell.position])
 
     def _meets(self, trial: Trial, candidate: _Candidate) -> Closeness:
-        return max(self._match(trial.target, witness, candidate.cell, trial.change) for witness in candidate.witnesses)
+        return max(self._match(trial.target, engine, candidate.cell, trial.change) for engine in candidate.engines)
 
-    def _rule(self, candidate: _Candidate, panel: list[Witness]) -> LivenessResult:
+    def _rule(self, candidate: _Candidate, panel: list[FormulaEngine]) -> LivenessResult:
         cell, quoted = candidate.cell, self.liveness.quoted(candidate.cell)
         ruling = self.liveness.on_paper(cell, candidate.value)
         if ruling is None and any(self._moves_as_expected(trial, candidate) for trial in self.trials):
@@ -162,7 +162,7 @@ class Search:
             typed = self._typed_in()
             hidden = _("{cell} computes {value} in a hidden row or column", cell=quoted, value=self.target)
             return LivenessResult("fail", joined("; ", [typed, hidden])) if typed else LivenessResult("unknown", hidden)
-        dependencies, computed = self.calculation.dependencies, candidate.witnesses[0].value
+        dependencies, computed = self.calculation.dependencies, candidate.engines[0].value
         precedents = self.liveness.precedents(cell, candidate.value)
         if ruling.status == "pass" and (lookup := unsorted_lookup(precedents, dependencies, computed)):
             detail = _(
@@ -200,7 +200,7 @@ class Search:
         return differs and self._meets(trial, candidate) is Closeness.YES
 
     def _trial(
-        self, trial: Trial, chosen: _Candidate, candidates: list[_Candidate], panel: list[Witness]
+        self, trial: Trial, chosen: _Candidate, candidates: list[_Candidate], panel: list[FormulaEngine]
     ) -> LivenessResult:
         cell, quoted = chosen.cell, self.liveness.quoted(chosen.cell)
         if (match := self._meets(trial, chosen)) is Closeness.YES:
@@ -218,7 +218,7 @@ class Search:
             cell=quoted,
             found=brief(agreement.value),
             value=trial.target,
-            engines=agreement.witnesses,
+            engines=agreement.engines,
         )
         if self._spills(cell):
             return LivenessResult(
@@ -231,8 +231,8 @@ class Search:
         found = self.calculation.dependencies.precedents(cell)
         return bool(found.functions & _RESIZING) and any(map(self.calculation.contents.in_array, found.formulas))
 
-    def _unsettled(self, panel: list[Witness], candidates: list[_Candidate]) -> Address | None:
-        """A cell that may yet compute the value from the inputs, for all that these witnesses know."""
+    def _unsettled(self, panel: list[FormulaEngine], candidates: list[_Candidate]) -> Address | None:
+        """A cell that may yet compute the value from the inputs, for all that these engines know."""
         known = {candidate.cell for candidate in candidates}
         cells = (cell for cell in self.sheet.formulas if cell not in known and not self._is_settled(cell, panel))
         for count, cell in enumerate(cells):
@@ -240,7 +240,7 @@ class Search:
                 return cell
         return None
 
-    def _is_ruled_out(self, cell: Address, panel: list[Witness]) -> bool:
+    def _is_ruled_out(self, cell: Address, panel: list[FormulaEngine]) -> bool:
         """Whatever it computes, it is dead or broken, or out of the reach of a scenario that moves the value."""
         if self.liveness.on_paper(cell) or inherited_fault(self.calculation, cell, panel):
             return True
@@ -251,16 +251,16 @@ class Search:
         filled = (cells for cells in moving if cells and all(map(self.calculation.contents.entry, cells)))
         return self.target.number is not None and not found.opaque and any(map(read.isdisjoint, filled))
 
-    def _is_settled(self, cell: Address, panel: list[Witness]) -> bool:
+    def _is_settled(self, cell: Address, panel: list[FormulaEngine]) -> bool:
         if agreed(panel, cell):
             return True
         # A caption is no number, however each engine spells it. The text of an IFERROR may be our own failure, though.
         shape = self.calculation.dependencies.formula(cell).shape
-        captions = sum(isinstance(value := witness.value(cell), str) and len(value) > 3 for witness in panel)
+        captions = sum(isinstance(value := engine.value(cell), str) and len(value) > 3 for engine in panel)
         is_caption = captions > 1 and not shape.functions & {"IFERROR", "IFNA", "ISERROR", "IF"}
         return self.target.number is not None and (is_caption or bool(shape.tree and gives_wording(shape.tree)))
 
-    def _open(self, cell: Address, panel: list[Witness], change: InputChange = UNCHANGED) -> LivenessResult:
+    def _open(self, cell: Address, panel: list[FormulaEngine], change: InputChange = UNCHANGED) -> LivenessResult:
         hopeless = len(panel) > 1 and cell in self.calculation.unknowable
         return LivenessResult("unknown" if hopeless else "open", self.calculation.advice(cell, panel, change))
 
@@ -274,10 +274,10 @@ class Search:
                 )
         return None
 
-    def _nearest(self, panel: list[Witness]) -> str:
+    def _nearest(self, panel: list[FormulaEngine]) -> str:
         detail = _("no formula on {sheet} computes {value}", sheet=self.sheet.name, value=self.target)
         values = [(cell, found) for cell in self.sheet.formulas if (found := agreed(panel, cell))]
-        for cell, (value, witnesses) in values:
+        for cell, (value, engines) in values:
             entry = self.sheet.cells[cell.position]
             if self.target.match(entry.stored, entry) is Closeness.YES and not same(entry.stored, value):
                 return _(
@@ -285,7 +285,7 @@ class Search:
                     absent=detail,
                     cell=self.liveness.quoted(cell),
                     found=brief(value),
-                    engines=witnesses,
+                    engines=engines,
                 )
         number = self.target.number
         numbers = [(abs(abs(v.value) - abs(number or 0)), cell, v) for cell, v in values if isinstance(v.value, float)]
@@ -295,12 +295,12 @@ class Search:
             if isinstance(found.value, ErrorValue)
         ]
         if number is not None and numbers:
-            _distance, cell, (value, witnesses) = min(numbers, key=lambda item: item[:2])
+            _distance, cell, (value, engines) = min(numbers, key=lambda item: item[:2])
             detail = _(
                 "{absent}; the nearest is {found} in {cell} ({engines})",
                 absent=detail,
                 found=brief(value),
                 cell=self.liveness.quoted(cell),
-                engines=witnesses,
+                engines=engines,
             )
         return joined("; ", [detail, *errors[:1]])

@@ -9,8 +9,8 @@ from judge.readers.workbooks.addresses import Address, name_key
 from judge.readers.workbooks.calculation import Calculation, agreed
 from judge.readers.workbooks.contents import ErrorValue
 from judge.readers.workbooks.engine_limits import CIRCULAR
+from judge.readers.workbooks.formula_engines import NAME_ERROR, FormulaEngine
 from judge.readers.workbooks.shapes import is_foreign
-from judge.readers.workbooks.witnesses import NAME_ERROR, Witness
 
 _MOST_CIRCLES = 200  # each costs a walk through the workbook
 
@@ -24,7 +24,7 @@ class FormulaFault(NamedTuple):
 class Faults(NamedTuple):
     proved: list[FormulaFault]
     unsettled: list[Address]
-    panel: list[Witness]
+    panel: list[FormulaEngine]
 
 
 def find_faults(calculation: Calculation, cells: Sequence[Address]) -> Faults:
@@ -32,11 +32,11 @@ def find_faults(calculation: Calculation, cells: Sequence[Address]) -> Faults:
     proved = [fault for cell in cells if (fault := _on_paper(calculation, cell))]
     suspects = set(cells).difference(fault.cell for fault in proved)
     unsettled, hopeless = [cell for cell in cells if cell in suspects], []
-    panel: list[Witness] = []
+    panel: list[FormulaEngine] = []
     for panel in calculation.panels() if unsettled else ():
         unsettled = [cell for cell in unsettled if isinstance(panel[-1].value(cell), ErrorValue)]
         if len(panel) > 1:
-            found = _witnessed(calculation, unsettled, panel)
+            found = _confirmed(calculation, unsettled, panel)
             proved += found.values()
             hopeless += [cell for cell in unsettled if cell not in found and cell in calculation.unknowable]
             unsettled = [cell for cell in unsettled if cell not in found and cell not in calculation.unknowable]
@@ -45,19 +45,19 @@ def find_faults(calculation: Calculation, cells: Sequence[Address]) -> Faults:
     return Faults(proved, unsettled + hopeless, panel)
 
 
-def inherited_fault(calculation: Calculation, cell: Address, panel: list[Witness]) -> FormulaFault | None:
+def inherited_fault(calculation: Calculation, cell: Address, panel: list[FormulaEngine]) -> FormulaFault | None:
     """A fault in the cell or in one that it cannot help reading, which explains why every engine gives an error."""
-    if len(panel) < 2 or not all(isinstance(witness.value(cell), ErrorValue) for witness in panel):
+    if len(panel) < 2 or not all(isinstance(engine.value(cell), ErrorValue) for engine in panel):
         return None
     read = calculation.dependencies.precedents(cell, certain=True).formulas
     faults = (_on_paper(calculation, each) or _misnamed(calculation, each, panel) for each in read)
     return next(filter(None, faults), None)
 
 
-def _misnamed(calculation: Calculation, cell: Address, panel: list[Witness]) -> FormulaFault | None:
+def _misnamed(calculation: Calculation, cell: Address, panel: list[FormulaEngine]) -> FormulaFault | None:
     """No engine and no list knows the function. With a prefix such as `_xlfn.` it may be newer than they are."""
     written = (entry.formula or "") if (entry := calculation.contents.entry(cell)) else ""
-    if any(witness.value(cell) != NAME_ERROR for witness in panel) or "_xl" in written.lower():
+    if any(engine.value(cell) != NAME_ERROR for engine in panel) or "_xl" in written.lower():
         return None
     formula = calculation.dependencies.formula(cell)
     if formula.shape.opaque or formula.shape.functions & {"LET", "LAMBDA"}:
@@ -84,12 +84,14 @@ def _on_paper(calculation: Calculation, cell: Address) -> FormulaFault | None:
     return None
 
 
-def _witnessed(calculation: Calculation, cells: list[Address], panel: list[Witness]) -> dict[Address, FormulaFault]:
+def _confirmed(
+    calculation: Calculation, cells: list[Address], panel: list[FormulaEngine]
+) -> dict[Address, FormulaFault]:
     found = {}
     for cell in cells:
         if agreement := agreed(panel, cell):
             kind = _("circular reference") if agreement.value == CIRCULAR else str(agreement.value)
-            found[cell] = FormulaFault(kind, cell, agreement.witnesses)
+            found[cell] = FormulaFault(kind, cell, agreement.engines)
         elif fault := _misnamed(calculation, cell, panel):
             found[cell] = fault
     if not calculation.contents.iterative:

@@ -12,11 +12,11 @@ from judge.readers.workbooks.addresses import Address
 from judge.readers.workbooks.calculation import Calculation, alike
 from judge.readers.workbooks.contents import ErrorValue, Value
 from judge.readers.workbooks.dependencies import Precedents
+from judge.readers.workbooks.formula_engines import NO_ANSWER, FormulaEngine, InputChange
 from judge.readers.workbooks.inputs import Inputs, is_label
 from judge.readers.workbooks.probes import InputProbe, Probes
 from judge.readers.workbooks.shapes import ends_alike
 from judge.readers.workbooks.values import brief, is_date, same
-from judge.readers.workbooks.witnesses import NO_ANSWER, InputChange, Witness
 
 _LEAST_MOVE = 1e-3  # of the value: `111+D2/1E9` does not follow D2
 _MOST_BROKEN_LINKS = 8
@@ -27,7 +27,7 @@ _COUNTING = ("COUNT", "SUMIF", "SUMPRODUCT", "AVERAGEIF", "MAXIFS", "MINIFS", "F
 
 
 class LivenessResult(NamedTuple):
-    """`open` is unknown so far: one more witness might settle it."""
+    """`open` is unknown so far: one more engine might settle it."""
 
     status: Literal["pass", "fail", "unknown", "open"]
     detail: str
@@ -49,7 +49,7 @@ class _Subject:
     inputs: list[Address]
     fixed: set[float]  # literals and pasted constants, without their signs
     probes: list[InputProbe] | None = None
-    responses: dict[Witness, Reaction] = field(default_factory=dict)
+    responses: dict[FormulaEngine, Reaction] = field(default_factory=dict)
 
     @property
     def is_verdict(self) -> bool:
@@ -118,14 +118,14 @@ class Liveness:
             )
         return LivenessResult("fail", _("{reads}, which are not among the task's inputs", reads=reads))
 
-    def rule(self, cell: Address, value: Value, panel: Sequence[Witness]) -> LivenessResult:
-        """Whether a cell that computes this value is live, as far as these witnesses can tell."""
+    def rule(self, cell: Address, value: Value, panel: Sequence[FormulaEngine]) -> LivenessResult:
+        """Whether a cell that computes this value is live, as far as these engines can tell."""
         if ruling := self.on_paper(cell, value):
             return ruling
         subject, quoted = self._subject(cell, value), self.quoted(cell)
-        witnesses = [witness for witness in panel if alike(witness.value(cell), value)]
+        engines = [engine for engine in panel if alike(engine.value(cell), value)]
         # A check of live totals would sit still through every probe, so it gets its own test first.
-        if subject.is_verdict and (link := self._broken_link(subject, witnesses)):
+        if subject.is_verdict and (link := self._broken_link(subject, engines)):
             return LivenessResult(
                 "pass",
                 _(
@@ -135,16 +135,16 @@ class Liveness:
                     link=link,
                 ),
             )
-        if any(self._response(subject, witness) is Reaction.FOLLOWS for witness in witnesses):
+        if any(self._response(subject, engine) is Reaction.FOLLOWS for engine in engines):
             return LivenessResult(
                 "pass", _("{cell} computes {value} and moves when the inputs change", cell=quoted, value=brief(value))
             )
-        witnesses = [witness for witness in witnesses if subject.responses[witness] is not Reaction.SILENT]
+        engines = [engine for engine in engines if subject.responses[engine] is not Reaction.SILENT]
         # The typed value may be no more than the fallback of a function that the engines lack.
         plainly_typed = subject.is_typed and not subject.precedents.functions & {"IFERROR", "ISERROR"}
-        if len(witnesses) < 2 or not (plainly_typed or any(witness.is_believed(cell) for witness in witnesses)):
+        if len(engines) < 2 or not (plainly_typed or any(engine.is_reliable(cell) for engine in engines)):
             return LivenessResult("open", "")
-        response = max(subject.responses[witness] for witness in witnesses)
+        response = max(subject.responses[engine] for engine in engines)
         if response is Reaction.SWITCHED or (response is Reaction.GUARDED and not subject.is_typed):
             return LivenessResult(
                 "unknown",
@@ -159,7 +159,7 @@ class Liveness:
             return LivenessResult(
                 "unknown", _("{cell} measures a range, and we cannot add rows to see it move", cell=quoted)
             )
-        names = ", ".join(witness.name for witness in witnesses)
+        names = ", ".join(engine.name for engine in engines)
         return LivenessResult(
             "fail",
             _(
@@ -216,12 +216,12 @@ class Liveness:
             self._subjects[cell, value] = _Subject(cell, value, found, inputs, fixed)
         return self._subjects[cell, value]
 
-    def _response(self, subject: _Subject, witness: Witness) -> Reaction:
-        if witness not in subject.responses:
+    def _response(self, subject: _Subject, engine: FormulaEngine) -> Reaction:
+        if engine not in subject.responses:
             response, stops = Reaction.STILL, set()
             dated = is_date(self.contents.entry(subject.cell))
-            for probe in self._probes_for(subject, witness):
-                after = witness.value(subject.cell, probe.change)
+            for probe in self._probes_for(subject, engine):
+                after = engine.value(subject.cell, probe.change)
                 step = _response(subject, after, probe.harsh)
                 if step is Reaction.SWITCHED and isinstance(after, float) and after and (dated or is_label(after)):
                     stops.add(after)
@@ -229,10 +229,10 @@ class Liveness:
                 response = Reaction.FOLLOWS if len(stops) > 1 else max(response, step)
                 if response is Reaction.FOLLOWS:
                     break
-            subject.responses[witness] = response
-        return subject.responses[witness]
+            subject.responses[engine] = response
+        return subject.responses[engine]
 
-    def _probes_for(self, subject: _Subject, witness: Witness) -> Iterator[InputProbe]:
+    def _probes_for(self, subject: _Subject, engine: FormulaEngine) -> Iterator[InputProbe]:
         # It changes every input, and a result pasted where inputs may stand would pass for one.
         if not subject.is_typed:
             yield self.first_probe
@@ -241,24 +241,24 @@ class Liveness:
             is_plain = subject.is_typed and isinstance(subject.value, float) and not is_label(subject.value)
             few = self._probes.few_for(subject.inputs) if is_plain and len(subject.inputs) > _MANY_INPUTS else None
             subject.probes = few or list(self._probes.all_for(subject.inputs, subject.precedents.literals))
-        if witness.slow:
-            witness.prepare([probe.change for probe in subject.probes], [subject.cell])
+        if engine.slow:
+            engine.prepare([probe.change for probe in subject.probes], [subject.cell])
         yield from subject.probes
 
-    def _broken_link(self, subject: _Subject, witnesses: list[Witness]) -> Address | None:
+    def _broken_link(self, subject: _Subject, engines: list[FormulaEngine]) -> Address | None:
         """A check that two live totals agree never moves with the inputs. It does when one total is overwritten."""
-        for witness in witnesses:
+        for engine in engines:
             cells = (cell for cell in subject.precedents.formulas[1:] if not self.contents.in_array(cell))
-            links = ((cell, witness.value(cell)) for cell in cells)
+            links = ((cell, engine.value(cell)) for cell in cells)
             numbers = islice(((cell, value) for cell, value in links if isinstance(value, float)), _MOST_BROKEN_LINKS)
             changes = [(cell, value, InputChange({cell: abs(value) * 3 + 1000})) for cell, value in numbers]
-            if witness.slow:
-                witness.prepare([change for _, _, change in changes], [subject.cell])
+            if engine.slow:
+                engine.prepare([change for _, _, change in changes], [subject.cell])
             for cell, value, change in changes:
-                moved = _response(subject, witness.value(subject.cell, change), harsh=False) is Reaction.FOLLOWS
+                moved = _response(subject, engine.value(subject.cell, change), harsh=False) is Reaction.FOLLOWS
                 if moved and not self.on_paper(cell, value):
                     link = self._subject(cell, value)
-                    if self._response(link, witness) is Reaction.FOLLOWS:
+                    if self._response(link, engine) is Reaction.FOLLOWS:
                         return cell
         return None
 

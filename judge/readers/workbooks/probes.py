@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from judge.readers.workbooks.addresses import Address
 from judge.readers.workbooks.contents import Contents, ErrorValue, Value
+from judge.readers.workbooks.formula_engines import InputChange
 from judge.readers.workbooks.inputs import by_column
 from judge.readers.workbooks.values import is_date
-from judge.readers.workbooks.witnesses import InputChange
 
 _MOST_COLUMNS = 12
 _MOST_LITERALS = 8

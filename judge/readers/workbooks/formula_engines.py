@@ -1,4 +1,4 @@
-"""The engines as witnesses: each says what cells compute, and knows on which it is not to be believed."""
+"""Formula engines: each computes cells, and knows the formulas on which it is unreliable."""
 
 import tempfile
 from abc import ABC, abstractmethod
@@ -36,7 +36,7 @@ class InputChange:
 UNCHANGED = InputChange(shared=True)
 
 
-class Witness(ABC):
+class FormulaEngine(ABC):
     name: str
     slow = False  # starting it costs seconds, so it is asked about many changes at once
 
@@ -62,7 +62,7 @@ class Witness(ABC):
             except Unreadable as error:
                 self.failure = _("{engine} failed on this workbook ({error})", engine=self.name, error=error)
 
-    def is_believed(self, cell: Address, change: InputChange = UNCHANGED) -> bool:
+    def is_reliable(self, cell: Address, change: InputChange = UNCHANGED) -> bool:
         """Nothing that the cell's value comes from is among the things that this engine gets wrong."""
         return self.value(cell, change) not in _OWN_LIMITS and cell not in self._doubted
 
@@ -78,7 +78,7 @@ class Witness(ABC):
     def _compute(self, changes: list[InputChange], cells: Sequence[Address]) -> list[dict[Address, Value]]: ...
 
 
-class Bundled(Witness):
+class BundledEngine(FormulaEngine):
     """formualizer or IronCalc, which are installed with us."""
 
     def __init__(
@@ -109,7 +109,7 @@ class Bundled(Witness):
         )
 
 
-class LibreOffice(Witness):
+class LibreOffice(FormulaEngine):
     """It gets a bare copy for each change. `expected` are the changes worth computing along with the first."""
 
     name = "LibreOffice"
