@@ -27,6 +27,8 @@ MOST_VALUES = 50
 # Emphasis, code and quotation marks around the whole answer.
 _DRESS = re.compile(r"(?s)```(?:\w*\n)?(.+)```|\*(.+)\*|_(.+)_|`(.+)`|[\"'«“„](.+)[\"'»”“]|(?:#+|>) (.+)")
 _TYPOGRAPHY = str.maketrans("ё’\u2010\u2011", "е'--")
+# In a CSV file every number is text, and a column of floats writes 41 as 41.0. A code such as 007 is no number.
+_WHOLE_NUMBER = re.compile(r"(0|-?[1-9][0-9]*)(?:[.,]00?)?")
 _ARTICLE = re.compile(r"\A(?:the|an?) (?=\w\w)")
 
 
@@ -35,9 +37,10 @@ def expected(wanted: str | int | float, cell: Cell) -> Iterator[Finding]:
     """The whole answer is the expected one, but for case, space, emphasis and closing punctuation."""
     answer = _answer(cell)
     given, goal = _undressed(answer), _undressed(str(wanted))
-    is_number = not isinstance(wanted, str) and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", given)
+    whole = _WHOLE_NUMBER.fullmatch(goal)
+    is_number = (whole or not isinstance(wanted, str)) and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", given)
     detail = _("the answer is {answer}", answer=quoted(answer))
-    if given == goal or (is_number and Decimal(given) == Decimal(goal)):
+    if given == goal or (is_number and Decimal(given) == Decimal(whole[1] if whole else goal)):
         yield passed(wanted, detail)
     elif _ARTICLE.sub("", given) == _ARTICLE.sub("", goal):
         yield passed(wanted, detail, proved=False)

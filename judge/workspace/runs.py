@@ -10,7 +10,7 @@ from pathlib import Path
 
 from judge.errors import InputError, Unreadable, listed
 from judge.messages import _, ngettext
-from judge.text import decode, without_reasoning
+from judge.text import decode, read_text, without_reasoning
 from judge.workspace.files import entries, file_sha256, files_under, portable_name
 from judge.workspace.formats.conversations import Turn, read_turns, split_conversation
 from judge.workspace.formats.limits import MB, Limits
@@ -120,7 +120,7 @@ def read_output(folder: Path, task: Task, limits: Limits) -> Output:
     others = [name for name in files if name not in answers and not _is_dialog(name)]
     inputs = set(task.sha256.values())
     delivered = [name for name in others if hashes[name] not in inputs]
-    texts = dict.fromkeys(decode(files[name].read_bytes()).replace("\r\n", "\n") for name in answers)
+    texts = dict.fromkeys(read_text(files[name]).replace("\r\n", "\n") for name in answers)
     answer = "\n\n".join(text for text in texts if text.strip())
     dialog = next((path for name, path in files.items() if name.lower() == DIALOG), None)
     return Output(

@@ -4,6 +4,7 @@ import io
 import json
 import re
 import zipfile
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -115,6 +116,25 @@ def test_a_table_is_uploaded_once_its_columns_are_named(tmp_path):
         assert "2 answers are stored." in post(client, "/upload", file, map="answer=zz\r\n").text
         assert post(client, "/upload", file, map="answer=zz").status_code == 409
         assert post(client, "/upload", file, map="answer=zz", replace="1").status_code == 200
+
+
+def test_a_table_that_would_remove_rows_waits_for_a_confirmation_in_numbers(cli, tmp_path):
+    rows = ["id,model,question,answer", "1,alpha,Capital?,Oslo", "1,beta,Capital?,Bergen", "2,alpha,Lake?,Mjosa"]
+    write(tmp_path, {"t.csv": "\n".join(rows), "e.csv": "task_id,system,rater,score\n1,beta,ann,20\n"})
+    cli("import", "answers", tmp_path / "t.csv", "--workspace", tmp_path)
+    for run in ("t", "scores"):
+        cli("import", "scores", tmp_path / "e.csv", "--run", run, "--as", "expert", "--workspace", tmp_path)
+    cells = partial(Store(Workspace(tmp_path).database).query, "SELECT run, count(*) FROM cells GROUP BY 1 ORDER BY 1")
+    file = {"file": ("t.csv", "\n".join(rows[:2]))}
+    with serving(tmp_path) as client:
+        assert "1 other row" in post(client, "/upload", file, run="scores", replace="1").text
+        asked = post(client, "/upload", file, replace="1").text
+        assert all(text in asked for text in ("2 removed", "leave the run: beta", "removes 1 row of"))
+        fields = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', asked))
+        del fields["form_token"]
+        assert cells() == [("scores", 1), ("t", 3)]
+        assert "1 answer is stored." in post(client, "/upload", **fields).text
+    assert cells() == [("scores", 1), ("t", 1)]
 
 
 def test_a_hidden_run_leaves_the_lists_and_the_queues_and_comes_back_whole(client):

@@ -43,4 +43,6 @@ class StoredRows:
 
 
 def _plain(row: AnswerRow) -> dict[str, object]:
-    return row.model_dump() | {"answer": row.answer and row.answer.strip(), "reference": reference_text(row)}
+    """Without what is never scored. Only a copy of a card's file, which has a `task_id`, shows its notes."""
+    shown = row.model_dump(exclude=None if "task_id" in row.gold else {"gold": {"notes"}})
+    return shown | {"answer": row.answer and row.answer.strip(), "reference": reference_text(row)}

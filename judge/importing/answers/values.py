@@ -16,8 +16,6 @@ _UNITS: dict[str, dict[str, float]] = {
     "cost_usd": {"us$": 1, "$": 1, "usd": 1},
     "latency_s": {"ms": 0.001, "мс": 0.001, "sec": 1, "s": 1, "сек": 1, "с": 1},
 }
-# How a whole number looks in a CSV file once its column has held a gap or a fraction.
-_FLOAT = re.compile(r"-?(0|[1-9]\d{0,14})[.,]0")
 _VERBOSE = re.compile(r"\(\?[a-z]*x")
 _YES_OR_NO = {"да": True, "истина": True, "нет": False, "ложь": False}
 
@@ -59,12 +57,12 @@ def texts_in(value: object) -> list[str]:
 
 def gold_value(key: str, value: object) -> Any:
     """A column's value as the gold card's key takes it."""
+    if key == "expected" and isinstance(value, ShownNumber) and value.rounded is not None:
+        return value.rounded
     if isinstance(value, ShownNumber) or not isinstance(value, str | int | float | list | dict):
         value = cell_text(value)
     if isinstance(value, str):
         value = text_in(value)
-        if key.partition(".")[0] in ("expected", "facts") and _FLOAT.fullmatch(value):
-            value = float(value.replace(",", "."))
     field = GoldCard.model_fields.get(key)
     if key == "regex":  # [1,2] is a class of characters.
         found = structure_in(value)

@@ -10,7 +10,7 @@ from typing import ClassVar, Self
 
 from judge.readers.files.content import FileContent
 from judge.readers.files.views import Block, ContentView, markdown_of
-from judge.text import decode, delimiter_of, without_comments
+from judge.text import delimiter_of, read_text, without_comments
 from judge.workspace import Passage
 
 MOST_BLOCKS = 20_000  # on a page; the last one takes the rest of the text
@@ -34,7 +34,7 @@ class TextFile(FileContent):
     )
 
     def __init__(self, path: Path) -> None:
-        self.path, self.source = path, decode(path.read_bytes())
+        self.path, self.source = path, read_text(path)
 
     def passages(self) -> list[Passage]:
         return [Passage(self.path.name, self.source)]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from judge.errors import InputError
-from judge.text import decode
+from judge.text import read_text
 
 LARGEST_FILE = 1 << 30
 _ESCAPE = re.compile(r"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|(?P<lone>ud[89a-f]\w\w))", re.IGNORECASE)
@@ -21,7 +21,7 @@ def read_json(path: Path) -> Any:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise InputError(f"{path} is larger than {LARGEST_FILE >> 30} GB. Split it into several files.")
-        return parse_json(decode(path.read_bytes()))
+        return parse_json(read_text(path))
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
     except json.JSONDecodeError as error:

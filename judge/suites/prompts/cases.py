@@ -64,7 +64,9 @@ def read_cases(path: Path) -> list[PromptCase]:
 
 
 def _number(value: object) -> float | None:
-    if isinstance(value, bool | ShownNumber) or not isinstance(value, int | float):
+    if isinstance(value, ShownNumber):
+        return value.rounded
+    if isinstance(value, bool) or not isinstance(value, int | float):
         return None
     return value if abs(value) < 1e15 else None
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from judge.errors import InputError, listed
 from judge.suites.prompts.cases import PromptCase
-from judge.text import decode
+from judge.text import read_text
 
 _BRACED = re.compile(r"\{([^{}\n]+)\}")
 
@@ -41,7 +41,7 @@ class Template:
 
 def read_template(path: Path, cases: Sequence[PromptCase]) -> Template:
     try:
-        text = re.sub(r"\r\n?", "\n", decode(path.read_bytes()))
+        text = re.sub(r"\r\n?", "\n", read_text(path))
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}. Give --prompt a text file.") from error
     names = dict.fromkeys(name for case in cases for name in case.fields)

@@ -1,6 +1,7 @@
 """A table read from a file: named columns, and rows that remember their line."""
 
 import json
+import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
@@ -37,6 +38,11 @@ class ShownNumber(float):
         number = super().__new__(cls, value)
         number.shown = shown
         return number
+
+    @property
+    def rounded(self) -> float | None:
+        """The number that it shows, where its format only sets the decimals."""
+        return float(self.shown) if re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", self.shown) else None
 
 
 class ShownMoment(datetime):

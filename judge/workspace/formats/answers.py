@@ -67,10 +67,12 @@ class AnswerRow(BaseModel):
         if reference := self.reference.strip() if isinstance(self.reference, str) else self.reference:
             data["reference"] = reference
         card = _card(json.dumps(data, default=str))
-        own = {"task_id": self.task_id, "module": self.module.strip().lower() or card.module}
+        own: dict[str, Any] = {"task_id": self.task_id, "module": self.module.strip().lower() or card.module}
         if "task_id" in self.gold:  # A copy of a card's file has that file's hash.
             whole = data | {"task_id": self.gold["task_id"]}
             own["gold_sha256"] = digest({key: value for key, value in whole.items() if key != "gold_sha256"})
+        else:  # A row's notes are remarks on its answer, which no judge or blind expert may see.
+            own["notes"] = None
         return card.model_copy(update=own)
 
 

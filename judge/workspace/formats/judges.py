@@ -9,7 +9,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from judge.errors import InputError
-from judge.text import decode
+from judge.text import read_text
 from judge.workspace.formats.loading import digest
 
 MOST_BYTES = 1_000_000
@@ -71,7 +71,7 @@ def _text(path: Path | None) -> str:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise InputError(f"{path} is over {MOST_BYTES // 10**6} MB, and would go into every call; shorten it.")
-        text = decode(path.read_bytes())
+        text = read_text(path)
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}); name a text file.") from None
     if "\0" in text:

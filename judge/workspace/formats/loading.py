@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from judge.errors import InputError
 from judge.messages import _, joined, message_of
-from judge.text import decode
+from judge.text import read_text
 from judge.workspace.formats.limits import MB
 
 MAX_BYTES = 10 * MB
@@ -41,7 +41,7 @@ def load_mapping(path: Path) -> dict[str, Any]:
                     max_bytes=MAX_BYTES // MB,
                 )
             )
-        text = _PASTED_SPACE.sub(_plain_spaces, decode(path.read_bytes()))
+        text = _PASTED_SPACE.sub(_plain_spaces, read_text(path))
     except OSError as error:
         raise InputError(
             _("{path}: cannot be read ({why}); check the path and its permissions.", path=path, why=error.strerror)

@@ -163,13 +163,15 @@ def test_floats_lists_patterns_and_costs_mean_what_they_show(cli, tmp_path, suff
     }
     rows = [
         {"id": 1, "answer": "41", "expected": "41.0"},
+        {"id": 5, "answer": "41.0", "expected": "41"},
+        {"id": 6, "answer": "There are 41 seats.", "facts": "41.0"},
         {"id": 2, "answer": "Oslo and Bergen", "facts": "['Oslo' 'Bergen']"},
         {"id": 3, "answer": "AB-12 costs 40 EUR", "regex": "AB-\\d+\n\\d+ EUR"},
-        {"id": 4, "answer": "AB-12", "regex": "AB-\\d+\n\\d+ EUR"},
+        {"id": 7, "answer": "AB-12", "regex": "AB-\\d+\n\\d+ EUR"},
     ]
     path = save(tmp_path, suffix, [blank | row for row in rows])
     *right, wrong = scores_of(cli, path)
-    assert right == [100, 100, 100] and wrong < 100
+    assert right == [100] * 5 and wrong < 100
     record = cells_of(path)[0].output.record
     assert (record.cost_usd, record.latency_s) == (0.25, pytest.approx(0.35))
 

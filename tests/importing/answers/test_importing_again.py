@@ -1,5 +1,7 @@
 """A table that is imported again voids no expert's score unasked."""
 
+import zipfile
+
 import pytest
 
 from judge.workspace import AnswerRow, Store, Workspace, open_source, store_answers
@@ -65,3 +67,18 @@ def test_a_row_stored_with_white_space_and_joined_references_keeps_its_hashes(cl
     assert cli.json("import", "answers", tmp_path / "t.jsonl", "--workspace", tmp_path)["unchanged"] == 1
     (after,) = open_source(workspace, "t").cells()
     assert (after.output.sha256, after.gold.gold_sha256) == (before.output.sha256, before.gold.gold_sha256)
+
+
+@pytest.mark.parametrize("mapping", [(), ("--map", "notes=Notes")])
+def test_remarks_reach_no_judge_and_no_blind_expert_and_void_no_score(cli, tmp_path, scored, mapping):
+    before = scored()
+    remarked = JUNE.replace("\n", ",FAIL-MARK,FAIL-MARK\n").replace("FAIL-MARK,FAIL-MARK", "Notes,Judge", 1)
+    write_files(tmp_path, {"answers.csv": remarked})
+    cli.json("score", "answers.csv", *mapping)
+    assert scored() == before
+    cli.json("score", "answers.csv", "--run", "new", *mapping)
+    cli("score", "new", "--model", "openai/j", "--calls-out", "calls.jsonl")
+    cli("sample", "new", "-n", "3", "--out", "sheet.xlsx")
+    with zipfile.ZipFile("sheet.xlsx") as sheet:
+        shown = [b"".join(map(sheet.read, sheet.namelist())), (tmp_path / "calls.jsonl").read_bytes()]
+    assert all(b"Mjosa" in each and b"FAIL-MARK" not in each for each in shown)
