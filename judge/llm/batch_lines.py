@@ -1,23 +1,34 @@
 """The lines of OpenAI's batch files, which `vllm run-batch` reads and writes too."""
 
-import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
 
 from judge.llm.requests import encode
 from judge.llm.responses import Response
+from judge.text import read_json_lines
 
 
 def call_line(call_id: str, body: bytes) -> bytes:
     return f'{{"custom_id":"{call_id}","method":"POST","url":"/v1/chat/completions","body":'.encode() + body + b"}\n"
 
 
-def read_result(line: str | bytes) -> tuple[str, Response] | None:
-    """A result's ID and response, or None for a line that is no result.
+def read_results(path: Path, text: str) -> tuple[list[tuple[str, Response]], list[int]]:
+    """Each result's ID and response, and the numbers of the lines that are no results."""
+    table = read_json_lines(path, text)
+    results = [(line, _result(row)) for line, row in table.rows]
+    bad = {row.line for row in table.bad_rows} | {line for line, result in results if not result}
+    return [result for _, result in results if result], sorted(bad)
 
-    >>> read_result('{"custom_id": "a", "response": {"status_code": 400, "body": null}, "error": "too long"}')
+
+def _result(result: Mapping[str, Any]) -> tuple[str, Response] | None:
+    """
+    >>> _result({"custom_id": "a", "response": {"status_code": 400, "body": None}, "error": "too long"})
     ('a', Response(status=400, body='{"error":"too long"}', headers={}))
     """
     try:
-        result = json.loads(line)
+        if result["custom_id"] is None:
+            return None
         response, error = result.get("response") or {}, result.get("error")
         # vLLM gives a failure a status and no body, and its early releases put the completion in the response's place.
         body = response.get("body") or (response if "choices" in response else None)

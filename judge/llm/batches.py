@@ -5,6 +5,7 @@ import json
 import logging
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 import openai
@@ -13,7 +14,7 @@ from openai.types import Batch
 from judge.errors import InputError
 from judge.llm import retries
 from judge.llm.archives import Archive
-from judge.llm.batch_lines import call_line, read_result
+from judge.llm.batch_lines import call_line, read_results
 from judge.llm.models import Model
 from judge.llm.network import proxy_for, trusted_certificates
 from judge.llm.responses import SET_UP, Fault, Response, fault_in
@@ -216,7 +217,7 @@ class BatchTransport:
         for file_id in filter(None, (batch.error_file_id, batch.output_file_id)):
             content = await self._call(partial(self._api.files.content, file_id))
             # A line that cannot be read is passed over, and its call counts as not made.
-            outcomes.update(filter(None, map(read_result, content.content.splitlines())))
+            outcomes.update(read_results(Path(file_id), content.content.decode(errors="replace"))[0])
         return outcomes
 
     async def _call(self, request: Callable[[], Awaitable[Value]]) -> Value:

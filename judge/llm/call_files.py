@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from judge.errors import InputError, counted, listed
-from judge.llm.batch_lines import call_line, read_result
+from judge.llm.batch_lines import call_line, read_results
 from judge.llm.responses import Response
 from judge.text import decode
 from judge.workspace import OutputFile
@@ -78,18 +78,18 @@ class CallFiles:
 
     def _read(self, path: Path) -> None:
         try:
-            lines = decode(path.read_bytes()).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+            results, bad = read_results(path, decode(path.read_bytes()))
         except OSError as error:
             raise InputError(f"{path}: cannot be read ({error.strerror}); name a file of replies.") from None
-        results = {number: read_result(line) for number, line in enumerate(lines, 1) if line.strip()}
-        bad = [number for number, result in results.items() if not result]
-        if bad and len(bad) == len(results):
+        if bad and not results:
             raise InputError(
                 f"{path}: no line is a reply. Give OpenAI's batch output, one object a line: "
                 '{"custom_id": ID, "response": {"body": {"choices": [{"message": {"content": TEXT}}]}}}'
             )
         if bad:
             self._warnings.append(f"{path}: these lines are no replies, so their calls stay open: {listed(bad)}.")
-        for call_id, response in filter(None, results.values()):
+        if not results:
+            self._warnings.append(f"{path} is empty. If the batch failed, give its error file with --replies too.")
+        for call_id, response in results:
             if response.status == 200 or call_id not in self.replies:
                 self.replies[call_id] = response

@@ -12,7 +12,8 @@ Value = TypeVar("Value")
 
 _THOUGHT = "think|thinking|thought|reasoning"
 _LANDMARK = re.compile(rf'\{{\s*"|</?(?:{_THOUGHT})>|\[/?THINK\]', re.I)
-_STRING_OR_LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*[}\]])', re.S)
+# A comma after the last item, and the no-break spaces of a reply that was copied from a web page.
+_STRING_OR_STRAY = re.compile(r'("(?:[^"\\]|\\.)*+"?)|,(?=\s*[}\]])|\xa0', re.S)
 _MOST_FALSE_STARTS = 200
 
 
@@ -76,9 +77,10 @@ def _decode(text: str) -> tuple[dict[str, Any], int] | None:
         try:
             return _DECODER.raw_decode(text)
         except json.JSONDecodeError as error:
-            if not text[: error.pos + 1].rstrip("}]").rstrip().endswith(","):
+            before = text[: error.pos + 1]
+            if not (before.endswith("\xa0") or before.rstrip("}]").rstrip().endswith(",")):
                 raise
-            return _DECODER.raw_decode(_STRING_OR_LAST_COMMA.sub(lambda match: match[1] or " ", text))
+            return _DECODER.raw_decode(_STRING_OR_STRAY.sub(lambda match: match[1] or " ", text))
     except (ValueError, RecursionError):
         return None
 

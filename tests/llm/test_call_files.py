@@ -135,3 +135,24 @@ def test_the_wrong_file_is_refused_and_replies_are_never_overwritten(score, call
     assert "no line is a reply" in score("--replies", calls, code=2)
     replies = answer_calls(calls, tmp_path / "replies.jsonl")
     assert "would be lost" in score("--calls-out", replies, code=2)
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        lambda rows: json.dumps(rows, indent=2),
+        lambda rows: "\n".join(json.dumps(row, indent=2) for row in rows),
+        lambda rows: "".join(f"{json.dumps(row)},\r\n" for row in rows),
+    ],
+)
+def test_replies_saved_as_an_array_or_indented_are_read(score, calls, tmp_path, saved):
+    score("--calls-out", calls)
+    replies = answer_calls(calls, tmp_path / "replies.jsonl")
+    replies.write_text(saved(read_calls(replies)))
+    result = score("--replies", replies)
+    assert (scores(result), result["calls"]["warnings"]) == ([80, 80, 80], [])
+
+
+def test_an_empty_file_of_replies_is_named(score, tmp_path):
+    (tmp_path / "none.jsonl").touch()
+    assert "none.jsonl is empty" in score("--replies", tmp_path / "none.jsonl", code=1)["calls"]["warnings"][0]

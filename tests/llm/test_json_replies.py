@@ -80,3 +80,7 @@ def test_any_text_gives_an_object_or_a_complaint(text):
         assert "points" in read(text)
     except BadReply as complaint:
         assert str(complaint)
+
+
+def test_no_break_spaces_count_as_spaces_only_outside_strings():
+    assert read_json('{\xa0"why":\xa0"4\xa0180",\xa0"points":\xa03}', dict) == {"why": "4\xa0180", "points": 3}

@@ -225,7 +225,7 @@ class GoldCard(_Strict):
     @property
     def runs_users_code(self) -> bool:
         """A user's function or pattern may never end, so it needs a process with limits."""
-        return bool(self.own_keys or self.regex or self.json_schema)
+        return bool(self.own_keys or self.regex) or self.json_schema is not None
 
     @property
     def all_facts(self) -> dict[str, Sequence[Scalar]]:
