@@ -230,7 +230,7 @@ def _gold_problem(workspace: Workspace, row: AnswerRow) -> str | None:
         return _without_stop(message_of(error))
     if card.required_files:
         return _("the gold card requires files, which a row cannot deliver; remove `required_files`")
-    if card.regex or card.json_schema:
+    if card.regex or card.json_schema is not None:
         return next(iter(check_gold(card, Task(row.task_id), corpus_of(workspace))), None)
     return None
 
