@@ -7,7 +7,7 @@ from .api import (
     score as score,
 )
 from .checks.cell import Cell as Cell
-from .checks.registry import check as check, failed as failed, passed as passed, unknown as unknown
+from .checks.registry import ask as ask, check as check, failed as failed, passed as passed, unknown as unknown
 from .errors import InputError as InputError
 from .stats.calibration import calibrate as calibrate
 from .stats.estimation import estimate as estimate

@@ -12,7 +12,7 @@ from jinja2 import Template
 
 from judge.analysis import CellStanding
 from judge.llm import BadReply, Request, read_json
-from judge.scoring import Section, example_text, sections_of
+from judge.scoring import Section, example_text, prepare
 from judge.workspace import Case, ScoredExample, Verdict
 
 MOST_GUIDELINES = 8
@@ -133,7 +133,7 @@ def _spread_over_tasks(ranked: Sequence[Lesson]) -> list[Lesson]:
 def _told(lesson: Lesson, room: int) -> str:
     """A case in about `room` bytes. What is too long loses its middle."""
     people, proposal = lesson.people, lesson.verdict.proposal
-    parts = [(each.kind.capitalize(), each.text) for each in sections_of(lesson.case) if each.kind in _SHOWN]
+    parts = [(each.kind.capitalize(), each.text) for each in prepare(lesson.case).form.sections if each.kind in _SHOWN]
     reasons = (
         [f"{name} {proposal.components.get(name, 0):g}: {why}" for name, why in proposal.reasons.items()]
         if proposal

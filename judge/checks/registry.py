@@ -67,12 +67,12 @@ def gold_check(key: str) -> Callable[[GoldCheck], GoldCheck]:
 
 
 def passed(subject: object, detail: str = "", *, proved: bool = True) -> Finding:
-    """Give `proved=False` for whatever rests on reading prose. A reader may then overturn it."""
+    """Give `proved=False` for whatever rests on reading prose. A judge may then overturn it."""
     return Finding(check="", subject=str(subject), status="pass", detail=detail, proved=proved)
 
 
 def failed(subject: object, detail: str = "", met: float | None = None, *, proved: bool = True) -> Finding:
-    """Only a `proved` failure binds a reader.
+    """Only a `proved` failure binds a judge.
 
     `met` is the share reached of a count that fell short: 7 sources of 8 cost less than none.
     """
@@ -82,6 +82,13 @@ def failed(subject: object, detail: str = "", met: float | None = None, *, prove
 def unknown(subject: object, detail: str = "") -> Finding:
     """The check cannot tell. It costs nothing, and the cell goes to an expert."""
     return Finding(check="", subject=str(subject), status="unknown", detail=detail)
+
+
+def ask(subject: object, statement: str) -> Finding:
+    """Have the judge say whether `statement` is true of the work. It is a fault if not, and unread without a model."""
+    if not isinstance(statement, str) or not statement.strip():
+        raise TypeError('give a statement that should be true, as in judge.ask("tone", "The answer is polite.")')
+    return Finding(check="", subject=str(subject), status="unknown", detail=statement, asked=True)
 
 
 def findings_of(cell: Cell, ours: Sequence[DeclaredCheck]) -> list[Finding]:

@@ -1,10 +1,14 @@
+from .cases import prepare as prepare
 from .entries import corpus_of as corpus_of, job_of as job_of
 from .explanations import open_doubts as open_doubts, score_note as score_note, unread_note as unread_note
 from .judging.definitions import example_text as example_text, judge_options as judge_options
 from .judging.judges import LlmJudge as LlmJudge
-from .judging.sections import Section as Section, sections_of as sections_of
+from .judging.panels import Inquiry as Inquiry, Opinion as Opinion, Panel as Panel
 from .pairing import choose_pairs as choose_pairs, system_names as system_names
 from .pipeline import inspected_cells as inspected_cells, plan_run as plan_run, score_run as score_run
+from .questions.conditions import ConditionsQuestion as ConditionsQuestion
+from .questions.forms import Form as Form
+from .questions.sections import Section as Section, sections_of as sections_of
 from .rates.breakdown import breakdowns as breakdowns
 from .rates.items import item_means as item_means
 from .rates.repeats import reliability as reliability

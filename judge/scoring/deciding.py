@@ -1,4 +1,4 @@
-"""Apply the rules to what the checks found and what a reader proposed."""
+"""Apply the rules to what the checks found and what a judge answered."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,28 +6,30 @@ from dataclasses import replace
 from judge.checks import Inspection
 from judge.errors import listed
 from judge.messages import _, joined
+from judge.scoring.questions.agenda import questions_of, without_overlap
 from judge.scoring.rules import (
     ANSWER_CHECKS,
+    CLAIMS,
+    CONDITIONS,
     ZERO_RULES,
     CellDecision,
-    Mark,
-    agenda_of,
+    Requirement,
     assessed_by,
-    condition_marks,
     costs_of,
     deduction,
-    guessed_marks,
     item_total,
     proposed_rules,
     proved_zero,
     raw_score,
-    read_marks,
+    requirement_of,
     ticked_components,
     totalled,
 )
-from judge.workspace import Finding, Flag, GoldCard, Proposal, Rubric, Unread
+from judge.workspace import UNASKED_CHECKS, Finding, Flag, GoldCard, Proposal, Rubric, Unread
 
 _FORMAT = "required_files"
+_NO_ANSWERS = Proposal()
+_NAME_A_MODEL = _("name a model with --model, or give the cell to an expert")
 
 
 def decide(
@@ -36,14 +38,16 @@ def decide(
     inspection: Inspection,
     proposal: Proposal | None,
     *,
-    delivered: bool,
-    wants_reader: bool,
+    delivered: bool = False,
+    wants_model: bool = False,
 ) -> CellDecision:
+    if proposal or rubric.question == "faithful":
+        inspection = inspection.model_copy(update={"findings": without_overlap(inspection.findings)})
     if proposal is None:
-        decision = settled(gold, rubric, inspection) or _by_checks(gold, rubric, inspection, wants_reader)
+        decision = settled(gold, rubric, inspection) or _by_checks(gold, rubric, inspection, wants_model)
     elif proposal.error:
         decision = CellDecision(reason=proposal.error)
-    elif gold.pass_fail:
+    elif gold.pass_fail or rubric.pass_fail:
         decision = _pass_or_fail(gold, rubric, inspection, proposal)
     else:
         decision = _by_proposal(gold, rubric, inspection, proposal, delivered)
@@ -69,9 +73,9 @@ def settled(gold: GoldCard, rubric: Rubric, inspection: Inspection) -> CellDecis
         return replace(zero, outcome="answerless" if gold.is_needle else None)
     if inspection.undecided:
         return CellDecision(reason=inspection.undecided)
-    if gold.pass_fail:
-        is_disproved = any(each.proved and each.status == "fail" and each.check != _FORMAT for each in findings)
-        if is_disproved or not (gold.all_conditions or any(agenda_of(gold, findings))):
+    if gold.pass_fail or rubric.pass_fail:
+        is_disproved = any(each.proved and each.status == "fail" and _decides(each.check, gold) for each in findings)
+        if is_disproved or not any(question.schema() for question in questions_of(gold, rubric, findings)):
             return _pass_or_fail(gold, rubric, inspection, None)
     elif rubric.itemized and not any(points > 0 for points in gold.condition_points.values()):
         return CellDecision(
@@ -80,28 +84,38 @@ def settled(gold: GoldCard, rubric: Rubric, inspection: Inspection) -> CellDecis
     return None
 
 
-def _by_checks(gold: GoldCard, rubric: Rubric, inspection: Inspection, wants_reader: bool) -> CellDecision:
-    if gold.pass_fail:
+def _requirements(
+    gold: GoldCard, rubric: Rubric, findings: Sequence[Finding], proposal: Proposal | None
+) -> list[Requirement]:
+    """Where a judge gives no points to fall back on, code's guess stands until it is settled."""
+    answers = proposal or _NO_ANSWERS
+    asked = [each for question in questions_of(gold, rubric, findings) for each in question.requirements(answers)]
+    if not proposal or gold.pass_fail or rubric.pass_fail:
+        for n, each in enumerate(asked):
+            if each.unread and each.finding is not None:
+                asked[n] = requirement_of(findings[each.finding], each.finding, trusted=True)
+    return sorted(asked, key=lambda each: len(findings) if each.finding is None else each.finding)
+
+
+def _by_checks(gold: GoldCard, rubric: Rubric, inspection: Inspection, wants_model: bool) -> CellDecision:
+    if wants_model and not gold.pass_fail:
+        return CellDecision(reason=inspection.unseen or _no_source(rubric))
+    if gold.pass_fail or rubric.pass_fail:
         return _pass_or_fail(gold, rubric, inspection, None)
-    if wants_reader:
-        return CellDecision(reason=inspection.unseen)
     findings = inspection.findings
-    marks = [*guessed_marks(findings), *condition_marks(gold)]
-    ceilings, deductions = costs_of(marks, rubric, alone=True)
+    asked = _requirements(gold, rubric, findings, None)
+    ceilings, deductions = costs_of(asked, rubric, alone=True)
     points = assessed_by(findings, ceilings, rubric)
     rules = _caps([*inspection.rules, *inspection.excused], rubric)
     if rules:  # The cap has charged for the absent file.
-        ceilings = costs_of([mark for mark in marks if mark.check != _FORMAT], rubric, alone=True).ceilings
+        ceilings = costs_of([each for each in asked if each.check != _FORMAT], rubric, alone=True).ceilings
     if (raw := raw_score(points, rubric, ceilings)) is None:
-        doubts = [finding.said for finding in findings if finding.status == "unknown"]
-        cure = _("name a model with --model, or give the cell to an expert")
-        reason = inspection.unseen or joined("; ", [_("no check could assess it"), *doubts[:1], cure])
-        return CellDecision(reason=reason, components=points, unread=_unread(marks))
+        return CellDecision(reason=inspection.unseen or _unassessed(findings), components=points, unread=_unread(asked))
     if "missing_file" in inspection.excused and not any(each.status == "pass" for each in findings):
         reason = _("no file was delivered, and checks cannot tell whether the refusal is justified; name a model")
-        return CellDecision(reason=reason, unread=_unread(marks))
+        return CellDecision(reason=reason, unread=_unread(asked))
     decision = replace(totalled(points, rules, rubric, raw), reason=_why(rules, findings), deductions=deductions)
-    return _with_unread(replace(decision, provisional=True), marks, rubric)
+    return _with_unread(replace(decision, provisional=True), asked, rubric)
 
 
 def _by_proposal(
@@ -112,34 +126,36 @@ def _by_proposal(
     rules += proposed_rules(proposal, rubric, refusal_allowed=allowed, delivered=delivered, excused=inspection.excused)
     if proposal.refusal == "justified" and not allowed:
         flags.append(Flag(kind="conflict", detail=_("the judge finds a refusal justified; the card allows none")))
-    found, conditions = read_marks(gold, findings, proposal), list(condition_marks(gold, proposal))
-    if inspection.excused:  # Whether a file may be absent is settled by the reader's word on the refusal.
-        found = [mark._replace(unread=False) if mark.check == _FORMAT else mark for mark in found]
+    asked = _requirements(gold, rubric, findings, proposal)
+    if inspection.excused:  # Whether a file may be absent is settled by the judge's word on the refusal.
+        asked = [each._replace(unread=False) if each.check == _FORMAT else each for each in asked]
     if rubric.itemized:
-        decision = _by_items(gold, rubric, proposal, found, conditions, rules)
+        decision = _by_items(gold, rubric, proposal, asked, rules)
     else:
-        ceilings, deductions = costs_of([*found, *conditions], rubric)
+        ceilings, deductions = costs_of(asked, rubric)
         points = {name: min(proposal.components[name], most) for name, most in ceilings.items()}
         decision = replace(totalled(points, rules, rubric), deductions=deductions)
     decision = replace(decision, reason=_why(rules, findings, proposal) or decision.reason, flags=flags)
-    return _with_unread(decision, [*found, *conditions], rubric)
+    return _with_unread(decision, asked, rubric)
 
 
 def _by_items(
-    gold: GoldCard, rubric: Rubric, proposal: Proposal, found: list[Mark], conditions: list[Mark], rules: list[str]
+    gold: GoldCard, rubric: Rubric, proposal: Proposal, asked: list[Requirement], rules: list[str]
 ) -> CellDecision:
     met = {key: answer.met for key, answer in proposal.conditions.items()}
-    total, (ceilings, deductions) = item_total(gold, met), costs_of(found, rubric)
+    conditions = [each for each in asked if each.check == CONDITIONS]
+    total = item_total(gold, met)
     if not total.possible:
         reason = _("the judge could not tell whether any condition is met; give the cell to an expert")
         return replace(totalled({}, rules, rubric), reason=reason, assessed=0)
+    ceilings, deductions = costs_of([each for each in asked if each.check != CONDITIONS], rubric)
     ((name, points),) = ticked_components(rubric, gold, met).items()
     unit = (rubric.components[name].high - rubric.components[name].low) / total.possible
-    deductions += [deduction(mark, {name: round(mark.lost * unit, 2)}) for mark in conditions if mark.lost]
+    deductions += [deduction(each, {name: round(each.lost * unit, 2)}) for each in conditions if each.lost]
     return replace(
         totalled({name: min(points, ceilings[name])}, rules, rubric),
-        assessed=round(100 * total.possible / sum(mark.weight for mark in conditions), 2),
-        provisional=any(mark.unread for mark in conditions),
+        assessed=round(100 * total.possible / sum(each.weight for each in conditions), 2),
+        provisional=any(each.unread for each in conditions),
         deductions=deductions,
         details={"items": total._asdict()},
     )
@@ -147,49 +163,82 @@ def _by_items(
 
 def _pass_or_fail(gold: GoldCard, rubric: Rubric, inspection: Inspection, proposal: Proposal | None) -> CellDecision:
     findings = inspection.findings
-    marks = guesses = guessed_marks(findings)
-    if proposal:  # There are no points of the reader's to fall back on, so code's guess stands until it is settled.
-        read = read_marks(gold, findings, proposal)
-        marks = [guesses[mark.finding] if mark.unread and mark.finding is not None else mark for mark in read]
-    marks = [mark for mark in (*marks, *condition_marks(gold, proposal)) if mark.check != _FORMAT]
-    faults = sorted((mark for mark in marks if mark.lost), key=lambda mark: mark.unread)
-    if not any(mark.weight and (mark.finding is not None or not mark.unread) for mark in marks):
-        return CellDecision(reason=joined(", ", (finding.said for finding in findings[:12])), unread=_unread(marks))
+    asked = [each for each in _requirements(gold, rubric, findings, proposal) if _decides(each.check, gold)]
+    faults = sorted((each for each in asked if each.lost), key=lambda each: each.unread)
     # One settled failure decides the cell, whatever else is unread.
-    unread = [] if faults and not faults[0].unread else _unread(marks)
+    unread = [] if faults and not faults[0].unread else _unread(asked)
+    if rubric.question and not faults and (reason := _unanswered(rubric, asked, proposal)):
+        return CellDecision(reason=reason, unread=unread)
+    if not any(each.weight and (each.finding is not None or not each.unread) for each in asked):
+        reason = joined(", ", (each.said for each in findings[:12])) if gold.pass_fail else _unassessed(findings)
+        return CellDecision(reason=reason, unread=unread)
+    rules = _caps(inspection.rules, rubric)
+    if proposal:
+        rules += proposed_rules(proposal, rubric, refusal_allowed=gold.refusal_allowed, delivered=False)
+    points = {name: each.low if faults else each.high for name, each in rubric.components.items() if rubric.pass_fail}
     return replace(
-        totalled({}, _caps(inspection.rules, rubric), rubric, 0.0 if faults else 100.0),
-        reason=faults[0].detail if faults else None,
+        totalled(points, rules, rubric, 0.0 if faults else 100.0),
+        reason=faults[0].detail if faults else _why(rules, findings, proposal),
         assessed=0 if unread else 100,
         provisional=bool(unread),
         unread=unread,
-        deductions=[deduction(mark, {}) for mark in faults],
-        outcome=_outcome(gold, inspection, marks) if gold.is_needle else None,
+        deductions=[deduction(each, {}) for each in faults],
+        outcome=_outcome(gold, inspection, asked) if gold.is_needle else None,
     )
 
 
-def _outcome(gold: GoldCard, inspection: Inspection, marks: Sequence[Mark]) -> str | None:
-    """The outcome of a needle or control question, where a reader has settled it."""
-    mark = next((each for each in marks if each.by == "reader" and each.check in ANSWER_CHECKS), None)
-    if mark is None:
+def _decides(check: str, gold: GoldCard) -> bool:
+    """A failure of this check fails a cell that scores 100 or 0."""
+    return check != _FORMAT and (gold.pass_fail or check not in UNASKED_CHECKS)
+
+
+def _unanswered(rubric: Rubric, asked: Sequence[Requirement], proposal: Proposal | None) -> str | None:
+    """Why a cell with no fault cannot pass: nothing has answered the rubric's own question."""
+    is_open = {each.check for each in asked if each.unread}
+    if rubric.question == "faithful" and CLAIMS in is_open:
+        if not proposal:
+            return joined("; ", [_("only a model or an expert can read claims"), _NAME_A_MODEL])
+        if proposal.claims is None:
+            return _no_source(rubric)
+    elif not proposal or "correct" not in is_open:
         return None
-    if not mark.lost:
+    return _("the judge did not settle it; give the cell to an expert")
+
+
+def _no_source(rubric: Rubric) -> str:
+    return _(
+        "the rubric {name} needs a context to compare with; add one, or name its column: --map context=COLUMN",
+        name=rubric.name,
+    )
+
+
+def _unassessed(findings: Sequence[Finding]) -> str:
+    doubts = [finding.said for finding in findings if finding.status == "unknown" and not finding.asked]
+    return joined("; ", [_("no check could assess it"), *doubts[:1], _NAME_A_MODEL])
+
+
+def _outcome(gold: GoldCard, inspection: Inspection, asked: Sequence[Requirement]) -> str | None:
+    """The outcome of a needle or control question, where a judge has settled it."""
+    answer = next((each for each in asked if each.by == "reader" and each.check in ANSWER_CHECKS), None)
+    if answer is None:
+        return None
+    if not answer.lost:
         return "admitted" if gold.unanswerable else "found"
-    is_invented = mark.says_otherwise and (gold.unanswerable or inspection.outcome == "fabricated")
+    is_invented = answer.says_otherwise and (gold.unanswerable or inspection.outcome == "fabricated")
     return "fabricated" if is_invented else "missed"
 
 
-def _with_unread(decision: CellDecision, marks: Sequence[Mark], rubric: Rubric) -> CellDecision:
+def _with_unread(decision: CellDecision, asked: Sequence[Requirement], rubric: Rubric) -> CellDecision:
     """No more is assessed than would be left if all that is unread went against the work."""
-    if decision.status == "zero" or not (unread := _unread(marks)):
+    if decision.status == "zero" or not (unread := _unread(asked)):
         return decision
-    worst = [mark._replace(lost=mark.unread, weight=1) for mark in marks]
+    worst = [each._replace(lost=each.unread, weight=1) for each in asked]
     left = raw_score(costs_of(worst, rubric).ceilings, rubric) or 0
     return replace(decision, unread=unread, assessed=min(decision.assessed, round(left), 99))
 
 
-def _unread(marks: Sequence[Mark]) -> list[Unread]:
-    pairs = dict.fromkeys((mark.check, mark.subject) for mark in marks if mark.unread)
+def _unread(asked: Sequence[Requirement]) -> list[Unread]:
+    pairs = dict.fromkeys((each.check, each.subject) for each in asked if each.unread)
     return [Unread(check=check, subject=subject) for check, subject in pairs]
 
 

@@ -2,36 +2,39 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from judge.checks import Inspection, Job, JudgeMaterial, inspect_here, is_light
 from judge.errors import InputError
 from judge.messages import _, joined, message_of
 from judge.readers import Corpus
-from judge.scoring.cases import make_case
+from judge.scoring.cases import make_case, prepare
 from judge.scoring.rules import read_record
-from judge.scoring.verdicts import Inspected, Known, needs_reader, unscored, zero
+from judge.scoring.verdicts import Inspected, Known, needs_judge, unscored, zero
 from judge.workspace import RECORD, CellRef, Flag, InvalidCard, Rubric, SourceCell, Verdict, Workspace, broken_seal
 
 
-@dataclass
-class Entry:
-    """A cell with one of: its `verdict`, its `inspected` form for a judge, or the `job` that leads to that."""
+class SettledCell(NamedTuple):
+    """A cell whose verdict needs no check and no judge."""
 
     known: Known
-    verdict: Verdict | None = None
-    inspected: Inspected | None = None
-    job: Job | None = None
-    cell: SourceCell | None = None  # kept with the job
-    cause: str | None = None
-    quote: str | None = None
+    verdict: Verdict
 
-    def after(self, inspection: Inspection, material: JudgeMaterial) -> Inspected:
-        """The cell once its job is done."""
-        assert self.job and self.cell
-        inspected = Inspected(self.known, inspection, bool(self.job.output.files))
-        if self.job.for_judge and needs_reader(inspected):
-            return replace(inspected, case=make_case(self.known, self.job, inspection, material, self.cell.masker()))
-        return inspected
+
+class UncheckedCell(NamedTuple):
+    """A cell that waits for the checks."""
+
+    known: Known
+    job: Job
+    source: SourceCell
+
+    def inspected(self, inspection: Inspection, material: JudgeMaterial) -> Inspected:
+        known, job = self.known, self.job
+        cell = Inspected(known, inspection, bool(job.output.files))
+        if not job.for_judge or not known.rubric or not needs_judge(cell):
+            return cell
+        prepared = prepare(make_case(known.key, known.rubric, job, inspection, material, self.source.masker()))
+        return replace(cell, prepared=prepared, work=material.work) if prepared.form.questions else cell
 
 
 def corpus_of(workspace: Workspace, folder: Path | None = None) -> Corpus:
@@ -46,8 +49,8 @@ def job_of(workspace: Workspace, cell: SourceCell) -> Job | None:
 
 
 @dataclass
-class EntryReader:
-    """A function from cells' places to their entries, which can be sent to another process.
+class CellLoader:
+    """A function from cells' places to the cells, which can be sent to another process.
 
     With `inspects`, it also checks the cells that are only a short text.
     """
@@ -59,18 +62,17 @@ class EntryReader:
     see: bool = False
     _bad_rubrics: dict[str | None, str] = field(default_factory=dict)
 
-    def __call__(self, refs: list[CellRef]) -> list[Entry]:
+    def __call__(self, refs: list[CellRef]) -> list[SettledCell | UncheckedCell | Inspected]:
         """One step for all the cells, and then the next: that is faster, as the CPU's caches hold one step's code."""
-        cells = [ref.read() for ref in refs]
-        entries = [self._entry(cell) for cell in cells]
-        for entry in entries:
-            if entry.inspected and entry.inspected.case:
-                from judge.scoring.judging.preparation import prepare
+        cells = [self._load(source) for source in [ref.read() for ref in refs]]
+        return [
+            cell.inspected(*inspect_here(cell.job))
+            if self.inspects and isinstance(cell, UncheckedCell) and is_light(cell.job)
+            else cell
+            for cell in cells
+        ]
 
-                entry.inspected = replace(entry.inspected, prepared=prepare(entry.inspected.case))
-        return entries
-
-    def _entry(self, cell: SourceCell) -> Entry:
+    def _load(self, cell: SourceCell) -> SettledCell | UncheckedCell:
         if isinstance(cell.gold, InvalidCard):
             return _unjudged(Known(cell.key, module=cell.module, group=cell.group), cell.gold.problem)
         rubric = self._rubric(cell.rubric)
@@ -80,14 +82,10 @@ class EntryReader:
         if cell.problem:
             return _unjudged(known, cell.problem)
         if not cell.output:
-            return Entry(known, unscored(known, "missing", _("not run")))
-        job = Job(cell.gold, cell.task, cell.output, self.corpus, self.workspace.settings.limits, self.for_judge)
-        entry = _settle(known, replace(job, drawn_for=cell) if self.see else job, rubric)
-        if entry.job:
-            entry.cell = cell
-            if self.inspects and is_light(job):
-                return replace(entry, inspected=entry.after(*inspect_here(job)), job=None, cell=None)
-        return entry
+            return SettledCell(known, unscored(known, "missing", _("not run")))
+        limits, drawn_for = self.workspace.settings.limits, cell if self.see else None
+        job = Job(cell.gold, cell.task, cell.output, self.corpus, limits, self.for_judge, drawn_for)
+        return _by_record(UncheckedCell(known, job, cell), rubric)
 
     def _rubric(self, name: str | None) -> Rubric | str:
         """The rubric, or what is wrong with it."""
@@ -97,15 +95,16 @@ class EntryReader:
             return self._bad_rubrics.setdefault(name, message_of(error))
 
 
-def _unjudged(known: Known, reason: str) -> Entry:
-    return Entry(known, unscored(known, "unjudged", reason))
+def _unjudged(known: Known, reason: str) -> SettledCell:
+    return SettledCell(known, unscored(known, "unjudged", reason))
 
 
-def _settle(known: Known, job: Job, rubric: Rubric) -> Entry:
-    output, record = job.output, job.output.record
+def _by_record(cell: UncheckedCell, rubric: Rubric) -> SettledCell | UncheckedCell:
+    """What the operator's record adds to the cell, and the verdict if it settles one."""
+    job, output, record = cell.job, cell.job.output, cell.job.output.record
     spent = {name: (record.model_extra or {}).get(name) for name in ("cost_usd", "latency_s")}
     cost, latency = (float(value) if isinstance(value, int | float) else None for value in spent.values())
-    known = replace(known, output_sha256=output.sha256, cost_usd=cost, latency_s=latency)
+    known = replace(cell.known, output_sha256=output.sha256, cost_usd=cost, latency_s=latency)
     if broken := broken_seal(record, job.task, output.hashes):
         return _unjudged(known, broken)
 
@@ -114,17 +113,14 @@ def _settle(known: Known, job: Job, rubric: Rubric) -> Entry:
     allowed = job.gold.refusal_allowed or job.gold.is_needle
     recorded = read_record(record, rubric, has_work=has_work, refusal_allowed=allowed)
     flags = [Flag(kind="na_refused", detail=recorded.reason or "")] if recorded.na_refused else []
-    known = replace(known, sealed=bool(record.sha256), flags=flags)
     # Reports publish a closure's quotes, and an answer that is no refusal may hold gold values.
     quote = record.quote or (output.answer[:300] if record.outcome != "answered" else "")
-    entry = Entry(known, cause=record.cause, quote=quote)
+    known = replace(known, sealed=bool(record.sha256), flags=flags, cause=record.cause, quote=quote)
     if recorded.problem:
         place = str(output.folder / RECORD) if output.folder else _("the row")
-        entry.verdict = unscored(known, "unjudged", joined(": ", [place, recorded.problem]))
-    elif recorded.na_reason:
-        entry.verdict = unscored(known, "na", recorded.reason, recorded.na_reason)
-    elif recorded.rules:
-        entry.verdict = zero(known, recorded.rules, recorded.reason)
-    else:
-        entry.job = job
-    return entry
+        return _unjudged(known, joined(": ", [place, recorded.problem]))
+    if recorded.na_reason:
+        return SettledCell(known, unscored(known, "na", recorded.reason, recorded.na_reason))
+    if recorded.rules:
+        return SettledCell(known, zero(known, recorded.rules, recorded.reason))
+    return cell._replace(known=known)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from judge.errors import listed
 from judge.messages import _, joined, ngettext
-from judge.scoring.rules import CONDITIONS
+from judge.scoring.rules import CLAIMS, CONDITIONS
 from judge.workspace import Finding, Verdict
 
 
@@ -40,15 +40,16 @@ def unread_note(verdicts: Sequence[Verdict]) -> str:
     """For one cell or a whole run. Empty where everything is proved or read."""
     checks = [each.check for verdict in verdicts for each in verdict.unread]
     conditions = checks.count(CONDITIONS)
-    findings = len(checks) - conditions
+    findings = len(checks) - conditions - checks.count(CLAIMS) - checks.count("correct")
     parts = [ngettext("{n} condition unread", "{n} conditions unread", conditions)] if conditions else []
     parts += [ngettext("{n} finding unread", "{n} findings unread", findings)] if findings else []
-    return joined(", ", parts)
+    parts += [_("claims unread")] if CLAIMS in checks else []
+    return joined(", ", parts or ([_("unread")] if checks else []))
 
 
 def open_doubts(verdict: Verdict) -> list[Finding]:
-    """The unknown findings that no reader has settled."""
-    doubts = [finding for finding in verdict.findings if finding.status == "unknown"]
+    """The unknown findings that no judge has settled."""
+    doubts = [finding for finding in verdict.findings if finding.status == "unknown" and not finding.asked]
     if verdict.proposal and (verdict.proposal.facts or verdict.proposal.findings):
         unread = {(each.check, each.subject) for each in verdict.unread}
         return [finding for finding in doubts if (finding.check, finding.subject) in unread]

@@ -5,8 +5,9 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 
 from judge.checks import Inspector, Progress, open_executor
-from judge.scoring.entries import Entry, EntryReader, corpus_of
+from judge.scoring.entries import CellLoader, SettledCell, UncheckedCell, corpus_of
 from judge.scoring.spreading import spread, workers_for
+from judge.scoring.verdicts import Inspected
 from judge.workspace import CellRef, CellSource, Workspace
 
 
@@ -22,19 +23,19 @@ class Flow:
     see: bool = False
     is_busy: Callable[[], bool] = lambda: False
 
-    def entries(self, refs: Iterable[CellRef], count: int) -> Generator[Entry, None, None]:
+    def cells(self, refs: Iterable[CellRef], count: int) -> Generator[SettledCell | Inspected, None, None]:
         """Each of about `count` cells, with its verdict or ready for a judge. Those with files to open come last."""
         workspace, limits, jobs = self.workspace, self.workspace.settings.limits, []
         corpus = corpus_of(workspace, self.source.corpus_folder)
-        read = EntryReader(workspace, corpus, self.for_judge, inspects=self.scheduler is None, see=self.see)
+        load = CellLoader(workspace, corpus, self.for_judge, inspects=self.scheduler is None, see=self.see)
         with open_executor(limits, self.scheduler) as executor:
-            for entry in spread(read, refs, workers_for(count, limits.workers), self.is_busy):
-                if entry.job:
+            for cell in spread(load, refs, workers_for(count, limits.workers), self.is_busy):
+                if isinstance(cell, UncheckedCell):
                     # One that came from another process has a copy of the corpus, which would be indexed again.
-                    jobs.append((entry, replace(entry.job, corpus=corpus)))
+                    jobs.append((cell, replace(cell.job, corpus=corpus)))
                 else:
-                    yield entry
+                    yield cell
             if jobs:
                 with closing(Inspector(workspace.cache_dir, executor, self.progress)) as inspector:
-                    for entry, inspection, material in inspector.inspect(jobs):
-                        yield replace(entry, inspected=entry.after(inspection, material), job=None, cell=None)
+                    for cell, inspection, material in inspector.inspect(jobs):
+                        yield cell.inspected(inspection, material)

@@ -54,5 +54,5 @@ def inspected_cells(
     """The cells that reach a judge who reads, with nothing stored. `keys` narrows them down."""
     flow = Flow(workspace, source, True, options.scheduler, progress, options.see)
     refs = (ref for ref in source.refs(options.only) if keys is None or ref.key in keys)
-    with closing(flow.entries(refs, source.count(options.only) if keys is None else len(keys))) as entries:
-        yield from (entry.inspected for entry in entries if entry.inspected)
+    with closing(flow.cells(refs, source.count(options.only) if keys is None else len(keys))) as cells:
+        yield from (cell for cell in cells if isinstance(cell, Inspected))

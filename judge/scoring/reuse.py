@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from judge.checks import code_sha256, has_own_doubt
 from judge.llm import ModelOptions
-from judge.scoring.entries import Entry, corpus_of
+from judge.scoring.entries import SettledCell, corpus_of
+from judge.scoring.verdicts import Inspected
 from judge.workspace import (
     CellKey,
     CellRef,
@@ -67,12 +68,12 @@ class Reuse:
         self._stored.clear()
         return verdicts_in_rows(self._store, sorted(self._rows))
 
-    def stamp(self, entry: Entry, verdict: Verdict, *, was_read: bool) -> str | None:
+    def stamp(self, cell: SettledCell | Inspected, verdict: Verdict, *, was_read: bool) -> str | None:
         """None where a passing trouble may have had a part, or the next scoring needs more than the verdict."""
         stamp = self._stamps.pop(verdict.key, None)
-        if not entry.inspected or entry.inspected.inspection.undecided or entry.cause:
+        if not isinstance(cell, Inspected) or cell.inspection.undecided or cell.known.cause:
             return None
-        if has_own_doubt(entry.inspected.inspection):
+        if has_own_doubt(cell.inspection):
             return None
         if (was_read and verdict.status == "unjudged") or (verdict.proposal and _has_failed(verdict.proposal)):
             return None

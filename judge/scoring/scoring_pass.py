@@ -9,7 +9,7 @@ from judge.checks import Progress
 from judge.errors import InputError
 from judge.messages import joined
 from judge.scoring.closures import close_modules
-from judge.scoring.entries import Entry, EntryReader, corpus_of
+from judge.scoring.entries import CellLoader, SettledCell, corpus_of
 from judge.scoring.flow import Flow
 from judge.scoring.judges import Judge, pick_judge
 from judge.scoring.recording import Recorder
@@ -52,7 +52,7 @@ class ScoringPass:
         self._reuse = Reuse(workspace, source, self._about, self._named, options.models) if options.store else None
         self._recorder: Recorder | None = None
         self._verdicts: dict[CellKey, Verdict | None] = {}  # in the source's order
-        self._with_judge: dict[CellKey, Entry] = {}
+        self._with_judge: dict[CellKey, SettledCell | Inspected] = {}
         self._told: dict[CellKey, tuple[str | None, str | None]] = {}
         self._done = 0
 
@@ -104,23 +104,23 @@ class ScoringPass:
             return len(self._with_judge) >= 2 * judge.at_once
 
         flow = Flow(self._workspace, self._source, judge.reads, options.scheduler, self._progress, options.see, is_busy)
-        with closing(flow.entries(self._reuse.changed(refs) if self._reuse else refs, self._total)) as entries:
-            for entry in entries:
-                self._with_judge[entry.known.key] = entry
-                if entry.inspected:
-                    yield entry.inspected
-                elif entry.verdict:
-                    self._take(entry.verdict)
+        with closing(flow.cells(self._reuse.changed(refs) if self._reuse else refs, self._total)) as cells:
+            for cell in cells:
+                self._with_judge[cell.known.key] = cell
+                if isinstance(cell, Inspected):
+                    yield cell
+                else:
+                    self._take(cell.verdict)
 
     def _take(self, verdict: Verdict) -> None:
-        entry = self._with_judge.pop(verdict.key)
-        if entry.cause:
-            self._told[verdict.key] = entry.cause, entry.quote
-        if self._recorder and self._info.folder and entry.known.gold:  # A table's were kept when it was imported.
-            self._recorder.keep_card(entry.known.gold)
+        cell = self._with_judge.pop(verdict.key)
+        if cell.known.cause:
+            self._told[verdict.key] = cell.known.cause, cell.known.quote
+        if self._recorder and self._info.folder and cell.known.gold:  # A table's were kept when it was imported.
+            self._recorder.keep_card(cell.known.gold)
         # A cell that was not run waits for the end, when its module may turn out to be closed.
         if self._recorder and self._reuse and verdict.status != "missing":
-            self._recorder.add(verdict, self._reuse.stamp(entry, verdict, was_read=self._judge.reads))
+            self._recorder.add(verdict, self._reuse.stamp(cell, verdict, was_read=self._judge.reads))
         self._keep(verdict)
 
     def _keep(self, verdict: Verdict) -> None:
@@ -165,10 +165,12 @@ class ScoringPass:
 
     def _unsure(self) -> set[tuple[str, str]]:
         """Each system and module that has work which `only` left out."""
-        read = EntryReader(self._workspace, corpus_of(self._workspace, self._source.corpus_folder))
+        load = CellLoader(self._workspace, corpus_of(self._workspace, self._source.corpus_folder))
         only, refs = self._options.only, self._source.refs() if self._options.only else ()
-        rest = (entry for ref in refs if not matches(ref.key.task_id, only) for entry in read([ref]))
-        verdicts = (entry.verdict or unscored(entry.known, "unjudged", None) for entry in rest)
+        rest = (cell for ref in refs if not matches(ref.key.task_id, only) for cell in load([ref]))
+        verdicts = (
+            each.verdict if isinstance(each, SettledCell) else unscored(each.known, "unjudged", None) for each in rest
+        )
         return {(verdict.system, verdict.module) for verdict in verdicts if verdict.status == "unjudged"}
 
 

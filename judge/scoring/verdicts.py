@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from statistics import fmean
+from typing import Any
 
 from judge.checks import Inspection
 from judge.messages import packed
+from judge.scoring.cases import PreparedCase
 from judge.scoring.deciding import decide, settled
+from judge.scoring.questions.claims import placed
 from judge.scoring.rules import CellDecision, proved_zero
-from judge.workspace import Case, CellKey, Flag, GoldCard, Proposal, Rubric, Status, Verdict, module_of
-
-if TYPE_CHECKING:
-    from judge.scoring.judging.preparation import PreparedCase
+from judge.workspace import Case, CellKey, Flag, GoldCard, Passage, Proposal, Rubric, Status, Verdict, module_of
 
 
 @dataclass(frozen=True)
@@ -33,17 +33,23 @@ class Known:
     gold_sha256: str | None = None
     output_sha256: str | None = None
     details: Mapping[str, Any] = field(default_factory=dict)
+    cause: str | None = None  # of a failure, as the operator recorded it
+    quote: str | None = None  # the product's own words on it
 
 
 @dataclass(frozen=True)
 class Inspected:
-    """A cell that the checks have seen. `delivered` says that it has files. It has a `case` if it needs a reader."""
+    """A cell that the checks have seen. `delivered` says that it has files. It is `prepared` if it needs a model."""
 
     known: Known
     inspection: Inspection
     delivered: bool = False
-    case: Case | None = None
-    prepared: "PreparedCase | None" = None  # the case, where a batch of them was prepared ahead
+    prepared: PreparedCase | None = None
+    work: Sequence[Passage] = ()  # as delivered, where the case has names masked
+
+    @property
+    def case(self) -> Case | None:
+        return self.prepared.case if self.prepared else None
 
 
 def build_verdict(cell: Known | Verdict, decision: CellDecision) -> Verdict:
@@ -58,18 +64,33 @@ def build_verdict(cell: Known | Verdict, decision: CellDecision) -> Verdict:
     return Verdict.model_validate(about | vars(decision) | joined)
 
 
-def judged(cell: Inspected, proposal: Proposal | None = None, *, wants_reader: bool = False) -> Verdict:
-    """With no proposal the verdict is the checks' own, which a judge that `wants_reader` takes only if it is final."""
+def judged(cell: Inspected, proposal: Proposal | None = None, *, wants_model: bool = False) -> Verdict:
+    """With no proposal the verdict is the checks' own, which a judge that `wants_model` takes only if it is final."""
     known = cell.known
     assert known.gold and known.rubric
     decision = decide(
-        known.gold, known.rubric, cell.inspection, proposal, delivered=cell.delivered, wants_reader=wants_reader
+        known.gold, known.rubric, cell.inspection, proposal, delivered=cell.delivered, wants_model=wants_model
     )
+    claims = placed(proposal.claims, cell.work) if proposal and proposal.claims else ()
+    decision = replace(decision, claims=claims, signals=_signals(decision))
     return build_verdict(replace(known, length=cell.inspection.length), decision)
 
 
-def needs_reader(cell: Inspected) -> bool:
-    """Code has left the cell open, and its work can be shown to a reader."""
+def _signals(decision: CellDecision) -> dict[str, float]:
+    """What the score leaves out and calibration may use: how near the words came, and how much the judge doubted."""
+    signals, proposal = {}, decision.proposal
+    if overlaps := [each.overlap for each in decision.findings if each.overlap is not None]:
+        signals["overlap"] = fmean(overlaps)
+    if proposal and proposal.claims is not None:
+        signals["sure_claims"] = sum(claim.sure for claim in proposal.claims if claim.found)
+        signals["unsure_claims"] = sum(not claim.sure for claim in proposal.claims if claim.found)
+    if proposal and proposal.spread is not None:
+        signals["panel_spread"] = proposal.spread
+    return signals
+
+
+def needs_judge(cell: Inspected) -> bool:
+    """Code has left the cell open, and its work can be shown to a judge."""
     assert cell.known.gold and cell.known.rubric
     return not cell.inspection.unseen and not settled(cell.known.gold, cell.known.rubric, cell.inspection)
 

@@ -20,7 +20,12 @@ from .layout import (
 )
 from .numbers import Number as Number
 from .plain import Plain as Plain, without_comments as without_comments
-from .quotes import contains_quote as contains_quote, letters_and_digits as letters_and_digits, stands_in as stands_in
+from .quotes import (
+    contains_quote as contains_quote,
+    letters_and_digits as letters_and_digits,
+    span_in as span_in,
+    stands_in as stands_in,
+)
 from .reasoning import has_unclear_reasoning as has_unclear_reasoning, without_reasoning as without_reasoning
 from .references import (
     ORDINAL_PAGES as ORDINAL_PAGES,

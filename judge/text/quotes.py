@@ -19,14 +19,19 @@ def contains_quote(quote: str, text: str) -> bool:
 
 def stands_in(quote: str, letters: str) -> bool:
     """`contains_quote` for a text that has already been through `letters_and_digits`."""
+    return span_in(quote, letters) is not None
+
+
+def span_in(quote: str, letters: str) -> tuple[int, int] | None:
+    """Where among `letters` the quotation starts and ends."""
     whole = letters_and_digits(quote)
-    if whole and whole in letters:
-        return True
+    if whole and (start := letters.find(whole)) >= 0:
+        return start, start + len(whole)
     parts = [part for part in map(letters_and_digits, _OMISSION.split(quote)) if part]
     position = 0
     for part in parts:
         position = letters.find(part, position)
         if position < 0:
-            return False
+            return None
         position += len(part)
-    return bool(parts)
+    return (letters.find(parts[0]), position) if parts else None

@@ -12,6 +12,7 @@ from .formats.card_edits import edits_between as edits_between
 from .formats.conversations import read_turns as read_turns, role_of as role_of
 from .formats.findings import (
     PROSE_CHECKS as PROSE_CHECKS,
+    Claim as Claim,
     Deduction as Deduction,
     FactAnswer as FactAnswer,
     Finding as Finding,
@@ -65,6 +66,7 @@ from .formats.results import (
 )
 from .formats.rubric import (
     DEFAULT_RUBRIC as DEFAULT_RUBRIC,
+    UNASKED_CHECKS as UNASKED_CHECKS,
     CheckEffect as CheckEffect,
     Component as Component,
     Rubric as Rubric,

@@ -133,13 +133,3 @@ def test_a_control_question_that_code_cannot_prove_is_one_small_question(tmp_pat
 def test_an_exact_match_costs_no_call(tmp_path):
     [cell], calls = judged(tmp_path, {"gold/a.json": {"expected": "yes"}, "runs/r/a/answer.md": "Yes."})
     assert (cell["final_score"], cell["assessed"], calls) == (100, 100, [])
-
-
-def test_a_reply_in_the_released_format_leaves_the_facts_unread(tmp_path):
-    def reply(call):
-        return {key: value for key, value in call.verdict(1).items() if key != "facts"}
-
-    write_files(tmp_path, {"gold/a.json": {"facts": {"limit": 275000}}, "runs/r/a/answer.md": "It is 275,000."})
-    with FakeLlm(reply) as llm:
-        [cell] = judge.score("r", workspace=tmp_path, models="openai/fake", base_url=llm.url)["cells"]
-    assert (cell["unread"], cell["flags"][0]["kind"]) == ([{"check": "facts", "subject": "limit"}], "unsettled")

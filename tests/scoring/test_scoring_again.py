@@ -8,7 +8,7 @@ import pytest
 from judge.analysis import load_standing
 from judge.llm import ModelOptions
 from judge.scoring import ScoreOptions, recording, score_run, scoring_pass, spreading
-from judge.scoring.entries import EntryReader
+from judge.scoring.entries import CellLoader
 from judge.workspace import AnswerRow, Store, Workspace, store_answers
 from tests.support.cells import write_files
 from tests.support.fake_llm import FakeLlm, error
@@ -32,9 +32,9 @@ def by(llm, **options):
 @pytest.fixture
 def read(monkeypatch):
     """The tasks whose cells have been read since it was last cleared."""
-    tasks, call = [], EntryReader.__call__
+    tasks, call = [], CellLoader.__call__
     monkeypatch.setattr(
-        EntryReader, "__call__", lambda self, refs: tasks.extend(ref.key.task_id for ref in refs) or call(self, refs)
+        CellLoader, "__call__", lambda self, refs: tasks.extend(ref.key.task_id for ref in refs) or call(self, refs)
     )
     return tasks
 

@@ -2,8 +2,8 @@
 
 from judge.checks import Inspection
 from judge.llm import BadReply, Client, ModelOptions, Request, read_json
+from judge.scoring.cases import prepare
 from judge.scoring.judging.judges import LlmJudge
-from judge.scoring.judging.preparation import prepare
 from judge.scoring.verdicts import Inspected, Known, judged
 from judge.workspace import Workspace
 from judge.workspace.formats.results import Case, CellKey, Passage
@@ -48,11 +48,19 @@ def case(answer="The limit is 275 000 euros.", *, findings=(), references=(), ru
     return Case(CellKey("run", "product", gold.task_id), prompt, gold, rubric, list(findings), work, list(references))
 
 
+def inspected(one_case):
+    known, inspection = Known(one_case.key, one_case.gold, one_case.rubric), Inspection(findings=one_case.findings)
+    return Inspected(known, inspection, prepared=prepare(one_case), work=one_case.work)
+
+
+def judge_case(root, url, one_case, models=(MODEL,), **options):
+    verdicts = []
+    LlmJudge(ModelOptions(models, url, **options), Workspace(root)).judge([inspected(one_case)], verdicts.append)
+    return verdicts[0]
+
+
 def propose(root, url, one_case, models=(MODEL,), **options):
-    proposals = []
-    judge = LlmJudge(ModelOptions(models, url, **options), Workspace(root))
-    judge.propose([prepare(one_case)], lambda key, proposal: proposals.append(proposal))
-    return proposals[0]
+    return judge_case(root, url, one_case, models, **options).proposal
 
 
 def verdict_on(findings, proposal=None, rubric=PRACT, **gold):

@@ -3,14 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
-
-from jinja2 import Template
 
 from judge.errors import InputError, listed
 from judge.llm import ModelOptions
-from judge.scoring.judging.sections import Section
+from judge.scoring.questions.question import prompt, templates
+from judge.scoring.questions.sections import Section
 from judge.workspace import Case, JudgeDefinition, ScoredExample, Workspace, read_definition
 
 
@@ -39,17 +37,42 @@ def judge_options(
     return replace(options, definition=definition)
 
 
+class Instructions:
+    """A judge's system message for each case. A user's own instructions replace only our words on how to judge."""
+
+    def __init__(self, definition: JudgeDefinition) -> None:
+        self._definition = definition
+        self._written: dict[tuple[str, bool], str] = {}
+
+    def of(self, case: Case) -> str:
+        rubric, is_exact = case.rubric, case.gold.pass_fail
+        if (shape := (rubric.sha256, is_exact)) not in self._written:
+            components = rubric.components if rubric.gives_points and not is_exact else {}
+            self._written[shape] = (
+                templates()
+                .get_template("system.md")
+                .render(
+                    guidance=self._definition.instructions or prompt("guidance", short=len(components) < 2),
+                    rubric=not is_exact and rubric,
+                    components=components,
+                    rules={} if is_exact else rubric.asked_rules,
+                )
+                .strip()
+            )
+        return self._written[shape] + briefing(self._definition, examples_for(self._definition, case))
+
+
 def examples_for(definition: JudgeDefinition, case: Case) -> tuple[int, ...]:
     """The numbers of the examples that a cell may be shown: none of its own task, which would give its score away."""
     if not definition.examples:
         return ()
-    prompt, work = _plain(case.prompt), _plain("\n".join(text for _, text in case.work))
+    task, work = _plain(case.prompt), _plain("\n".join(text for _, text in case.work))
     prompts = Counter(_plain(example.prompt) for example in definition.examples)
 
     def is_own(example: ScoredExample) -> bool:
-        same_prompt = _plain(example.prompt) == prompt
+        same_prompt = _plain(example.prompt) == task
         # A prompt that several examples share is a template, and names no task.
-        names_task = same_prompt and bool(prompt) and prompts[prompt] == 1
+        names_task = same_prompt and bool(task) and prompts[task] == 1
         same_work = _plain(example.answer) == work and (same_prompt or not example.prompt)
         return example.task_id == case.key.task_id or names_task or same_work
 
@@ -61,7 +84,10 @@ def briefing(definition: JudgeDefinition, shown: Sequence[int]) -> str:
     examples = [Section("example", "scored by experts", example_text(definition.examples[n])).fenced() for n in shown]
     if not examples and not definition.guidelines:
         return ""
-    return "\n\n" + _template().render(guidelines=definition.guidelines, examples=examples).strip()
+    return (
+        "\n\n"
+        + templates().get_template("briefing.md").render(guidelines=definition.guidelines, examples=examples).strip()
+    )
 
 
 def example_text(example: ScoredExample) -> str:
@@ -69,11 +95,6 @@ def example_text(example: ScoredExample) -> str:
     lines = {"Task": example.prompt, "Work": example.answer, "Experts' total": f"{example.score:g}"}
     lines |= {"Their points": points, "Their comment": example.comment}
     return "\n".join(f"{label}: {text}" for label, text in lines.items() if text)
-
-
-@cache
-def _template() -> Template:
-    return Template(Path(__file__).with_name("briefing.md").read_text(encoding="utf-8"), trim_blocks=True)
 
 
 def _plain(text: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from judge.scoring.judging.sections import Section
+from judge.scoring.questions.sections import Section
 
 _ALWAYS_SHOWN = ("gold", "facts", "conditions")
 _SMALLEST_PIECE = 600

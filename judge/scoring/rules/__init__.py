@@ -1,49 +1,44 @@
 """The scoring rules, as pure functions. docs/scoring.md states them."""
 
-from judge.scoring.rules.agenda import ANSWER_CHECKS, Agenda, AskedFact, agenda_of
 from judge.scoring.rules.closures import Attempt, find_closures
 from judge.scoring.rules.decisions import CellDecision, proved_zero, totalled
 from judge.scoring.rules.items import item_total, ticked_components
 from judge.scoring.rules.limits import bounded, ceilings, costs_of, deduction
-from judge.scoring.rules.marks import CONDITIONS, Mark, condition_marks, guessed_marks, read_marks
 from judge.scoring.rules.metrics import GOOD_SCORE, Metric, Summary, Tally, summarize, summarize_tallies
 from judge.scoring.rules.outcomes import Recorded, read_record
 from judge.scoring.rules.points import assessed_by, assessed_points, raw_score
+from judge.scoring.rules.requirements import ANSWER_CHECKS, CLAIMS, CONDITIONS, Requirement, requirement_of
 from judge.scoring.rules.totals import ZERO_RULES, expert_total, final_score, gives_zero, proposed_rules
 
 __all__ = [
     "ANSWER_CHECKS",
+    "CLAIMS",
     "CONDITIONS",
     "GOOD_SCORE",
     "ZERO_RULES",
-    "Agenda",
-    "AskedFact",
     "Attempt",
     "CellDecision",
-    "Mark",
     "Metric",
     "Recorded",
+    "Requirement",
     "Summary",
     "Tally",
-    "agenda_of",
     "assessed_by",
     "assessed_points",
     "bounded",
     "ceilings",
-    "condition_marks",
     "costs_of",
     "deduction",
     "expert_total",
     "final_score",
     "find_closures",
     "gives_zero",
-    "guessed_marks",
     "item_total",
     "proposed_rules",
     "proved_zero",
     "raw_score",
-    "read_marks",
     "read_record",
+    "requirement_of",
     "summarize",
     "summarize_tallies",
     "ticked_components",

@@ -6,7 +6,7 @@ from typing import Any
 
 from judge.scoring.rules.points import Points, assessed_points, raw_score
 from judge.scoring.rules.totals import final_score, gives_zero
-from judge.workspace import Deduction, Finding, Flag, Proposal, Rubric, Status, Unread
+from judge.workspace import Claim, Deduction, Finding, Flag, Proposal, Rubric, Status, Unread
 
 
 @dataclass(frozen=True)
@@ -27,8 +27,10 @@ class CellDecision:
     findings: Sequence[Finding] = ()
     unread: Sequence[Unread] = ()
     deductions: Sequence[Deduction] = ()
+    claims: Sequence[Claim] = ()
     flags: Sequence[Flag] = ()
     proposal: Proposal | None = None
+    signals: dict[str, float] = field(default_factory=dict)
     details: dict[str, Any] = field(default_factory=dict)
 
 

@@ -5,12 +5,13 @@ from collections.abc import Mapping, Sequence
 from math import prod
 from typing import NamedTuple
 
-from judge.scoring.rules.marks import CONDITIONS, Mark, proved_marks
-from judge.workspace import CheckEffect, Deduction, Finding, Rubric
+from judge.scoring.rules.requirements import CLAIMS, CONDITIONS, Requirement, requirement_of
+from judge.workspace import UNASKED_CHECKS, CheckEffect, Deduction, Finding, Rubric
 
 # One fault trips several checks of a family, so only the tightest of their limits applies.
 _FAMILIES = {
     **dict.fromkeys(("facts", "distractors"), "facts"),
+    CLAIMS: "grounded",
     **dict.fromkeys(("min_formulas", "formula_cells", "expected_values", "scenarios"), "formulas"),
 }
 
@@ -22,23 +23,23 @@ class Costs(NamedTuple):
     deductions: list[Deduction]
 
 
-def costs_of(marks: Sequence[Mark], rubric: Rubric, *, alone: bool = False) -> Costs:
+def costs_of(asked: Sequence[Requirement], rubric: Rubric, *, alone: bool = False) -> Costs:
     """Each failed check leaves a share of a component, and the shares of different families multiply.
 
-    `alone` says that no reader gives points, so that a failure with no row in the table would cost nothing at all.
+    `alone` says that no judge gives points, so that a failure which the card did not ask about costs them too.
     """
     weights: dict[str, float] = defaultdict(float)
     faults: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for n, mark in enumerate(marks):
-        weights[mark.check] += mark.weight
-        if mark.lost:
-            faults[mark.check, mark.charged_as if mark.charged_as in rubric.checks else mark.check].append(n)
+    for n, each in enumerate(asked):
+        weights[each.check] += each.weight
+        if each.lost:
+            faults[each.check, each.charged_as if each.charged_as in rubric.checks else each.check].append(n)
 
     tightest: dict[str, dict[str, tuple[float, list[int]]]] = defaultdict(dict)
     for (check, row), places in sorted(faults.items()):
-        spared = max(0.0, 1 - sum(marks[n].lost for n in places) / weights[check])
+        spared = max(0.0, 1 - sum(asked[n].lost for n in places) / weights[check])
         family = _FAMILIES.get(check, check)
-        for name, (few, every) in _limits(row, marks[places[0]].declared, rubric, alone).items():
+        for name, (few, every) in _limits(row, asked[places[0]].declared, rubric, alone).items():
             if (share := every + (few - every) * spared) < tightest[name].get(family, (1.0,))[0]:
                 tightest[name][family] = share, places
 
@@ -49,15 +50,15 @@ def costs_of(marks: Sequence[Mark], rubric: Rubric, *, alone: bool = False) -> C
         loss = (component.high - component.low) * (1 - prod(share for share, _ in shares))
         ceilings[name] = round(component.high - loss, 4)
         for share, places in shares:
-            part = loss * (1 - share) / sum(1 - each for each, _ in shares) / sum(marks[n].lost for n in places)
+            part = loss * (1 - share) / sum(1 - each for each, _ in shares) / sum(asked[n].lost for n in places)
             for n in places:
-                taken[n][name] = round(part * marks[n].lost, 2)
-    return Costs(ceilings, [deduction(marks[n], points) for n, points in sorted(taken.items())])
+                taken[n][name] = round(part * asked[n].lost, 2)
+    return Costs(ceilings, [deduction(asked[n], points) for n, points in sorted(taken.items())])
 
 
 def ceilings(findings: Sequence[Finding], rubric: Rubric) -> dict[str, float]:
-    """The bounds that proved failures put on a reader."""
-    return costs_of(proved_marks(findings), rubric).ceilings
+    """The bounds that proved failures put on a judge."""
+    return costs_of([requirement_of(each, n) for n, each in enumerate(findings)], rubric).ceilings
 
 
 def bounded(proposed: Mapping[str, float], findings: Sequence[Finding], rubric: Rubric) -> dict[str, float | None]:
@@ -65,14 +66,13 @@ def bounded(proposed: Mapping[str, float], findings: Sequence[Finding], rubric: 
     return {name: min(proposed[name], most) for name, most in ceilings(findings, rubric).items()}
 
 
-def deduction(mark: Mark, points: dict[str, float]) -> Deduction:
-    return Deduction.model_validate(mark._asdict() | {"points": points})
+def deduction(each: Requirement, points: dict[str, float]) -> Deduction:
+    return Deduction.model_validate(each._asdict() | {"points": points})
 
 
 def _limits(row: str, declared: CheckEffect | None, rubric: Rubric, alone: bool) -> Mapping[str, tuple[float, float]]:
     if effect := rubric.effect_of(row, declared):
         return effect.limits
-    # A rubric with no table at all leaves everything to the reader's points.
-    return (
-        dict.fromkeys(rubric.components, rubric.default_limit) if rubric.checks and (alone or row == CONDITIONS) else {}
-    )
+    # What a card requires costs points under every rubric. An itemized one charges for conditions by their own points.
+    is_free = (row in UNASKED_CHECKS and not (alone and rubric.checks)) or (row == CONDITIONS and rubric.itemized)
+    return {} if is_free else dict.fromkeys(rubric.components, rubric.default_limit)

@@ -1,4 +1,4 @@
-"""What code found in a cell, what a reader made of it, and what it cost."""
+"""What code found in a cell, what a judge made of it, and what it cost."""
 
 from collections.abc import Callable
 from typing import Any, Literal, Self
@@ -16,7 +16,7 @@ PROSE_CHECKS = frozenset(
         *("min_sources", "must_include_query_log"),
     }
 )
-_SEEKING = ("facts", "expected", "needle", "must_include_query_log")
+_SEEKING = ("facts", "expected", "needle", "must_include_query_log", "reference")
 
 FindingStatus = Literal["pass", "fail", "unknown"]
 
@@ -54,6 +54,7 @@ class Finding(Explained):
     proved: bool = False
     exact: bool = False  # what was not found is a number, a date or a code
     overlap: float | None = Field(default=None, ge=0, le=1)  # the share of the gold's words that the work has
+    asked: bool = False  # `detail` is a statement, which a judge is to find true or false
     charged_as: str | None = None  # the row of the rubric's table that applies, if not the check's own
     declared: CheckEffect | None = None  # what the check says it costs, for a rubric with no row for it
 
@@ -61,7 +62,7 @@ class Finding(Explained):
     def label(self) -> str:
         """The status in words that claim no more than is known."""
         if self.status == "unknown":
-            return _("unknown")
+            return _("unread") if self.asked else _("unknown")
         if self.proved:
             return _("proved right") if self.status == "pass" else _("proved wrong")
         if self.status == "pass":
@@ -75,7 +76,7 @@ class Finding(Explained):
 
 
 class FactAnswer(BaseModel):
-    """What a reader says that the work asserts for a gold fact. `found` says that the quote stands in the work."""
+    """What a judge says that the work asserts for a gold fact. `found` says that the quote stands in the work."""
 
     stated: Literal["right", "wrong", "absent"]
     quote: str = ""
@@ -83,7 +84,7 @@ class FactAnswer(BaseModel):
 
 
 class FindingAnswer(BaseModel):
-    """A reader's word on a finding that code could not prove."""
+    """A judge's word on a finding that code could not prove."""
 
     status: FindingStatus
     reason: str = ""
@@ -91,8 +92,22 @@ class FindingAnswer(BaseModel):
     found: bool = False
 
 
+class Claim(BaseModel):
+    """A statement of the work that its sources do not back. It is not `sure` where careful readers could differ."""
+
+    quote: str
+    reason: str = ""
+    status: Literal["contradicted", "unsupported"]
+    sure: bool
+    found: bool = False
+    # A verdict's claims have their place: the passage, such as the answer, and the characters in it.
+    where: str = ""
+    start: int | None = None
+    end: int | None = None
+
+
 class Unread(BaseModel):
-    """An unproved finding that no reader has settled, or a condition: `check` is then `conditions`."""
+    """An unproved finding that no judge has settled, or a condition: `check` is then `conditions`."""
 
     check: str
     subject: str
@@ -103,7 +118,7 @@ class Deduction(Explained):
 
     check: str
     subject: str
-    by: Literal["code", "reader"] = "code"
-    quote: str = ""  # the reader's, which stands in the work
+    by: Literal["code", "reader"] = "code"  # a "reader" is a judge that read the work
+    quote: str = ""  # the judge's, which stands in the work
     finding: int | None = None  # its place in the verdict's `findings`
     points: dict[str, float] = {}

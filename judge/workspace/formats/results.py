@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 
 from judge.messages import unpacked
-from judge.workspace.formats.findings import Deduction, Explained, FactAnswer, Finding, FindingAnswer, Unread
+from judge.workspace.formats.findings import Claim, Deduction, Explained, FactAnswer, Finding, FindingAnswer, Unread
 from judge.workspace.formats.gold import GoldCard
 from judge.workspace.formats.rubric import Rubric
 
@@ -83,7 +83,7 @@ class Case:
 class ConditionAnswer(BaseModel):
     condition: str = ""
     points: float = 1
-    met: bool | None  # None where the reader cannot tell from what it was given
+    met: bool | None  # None where the judge cannot tell from what it was given
     reason: str = ""
     quote: str = ""
     found: bool = False  # the quote stands in the work
@@ -105,6 +105,8 @@ class Proposal(BaseModel):
     facts: dict[str, FactAnswer] = {}
     findings: dict[str, FindingAnswer] = {}
     conditions: dict[str, ConditionAnswer] = {}
+    claims: list[Claim] | None = None  # None where they were not asked for
+    correct: FindingAnswer | None = None
     refusal: Literal["none", "generic", "justified"] = "none"
     off_topic: bool = False
     fabrication: Fabrication | None = None
@@ -145,6 +147,7 @@ class Verdict(AboutCell):
     findings: list[Finding] = []
     unread: list[Unread] = []
     deductions: list[Deduction] = []
+    claims: list[Claim] = []
     flags: list[Flag] = []
     proposal: Proposal | None = None
     signals: dict[str, float] = {}  # a judge's graded values and doubts, which calibration takes as inputs

@@ -13,7 +13,8 @@ from judge.workspace.formats.gold import GOLD_KEYS
 from judge.workspace.formats.loading import digest, load_mapping, validated
 
 DEFAULT_RUBRIC = Path(__file__).with_name("pract.yaml")
-PACKAGED_RUBRICS = {name: DEFAULT_RUBRIC.with_stem(name) for name in ("pract", "general", "items")}
+_PACKAGED = ("pract", "general", "items", "correct", "faithful")
+PACKAGED_RUBRICS = {name: DEFAULT_RUBRIC.with_stem(name) for name in _PACKAGED}
 UNASKED_CHECKS = frozenset({"input_copy", "hidden_text", "formula_errors"})
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -91,6 +92,7 @@ class Rubric(_RubricPart):
     description: str = ""
     components: dict[str, Component] = Field(min_length=1)
     itemized: bool = False
+    question: Literal["correct", "faithful"] | None = None  # the one that decides between 100 and 0
     checks: dict[str, CheckEffect] = {}
     default_limit: tuple[Share, Share] = (1.0, 0.5)
     # Rubrics written before `zeros` and `wording` existed had PRACT's, and these defaults keep them and their hashes.
@@ -115,6 +117,8 @@ class Rubric(_RubricPart):
                 )
         if self.itemized and len(self.components) > 1:
             raise ValueError(_("an `itemized` rubric has one component, which the card's conditions fill; keep one"))
+        if self.question and (self.itemized or len(self.components) > 1):
+            raise ValueError(_("a rubric with a `question` has one component and is not `itemized`; keep one of them"))
         if self.default_limit[0] < self.default_limit[1]:
             raise ValueError(_("write `default_limit` with the larger share first, such as [1, 0.5]"))
         if self.bands != sorted(set(self.bands)) or 0 in self.bands:
@@ -131,6 +135,16 @@ class Rubric(_RubricPart):
         return self.checks.get(check) or (declared if fits else None)
 
     @property
+    def pass_fail(self) -> bool:
+        """A cell scores 100 or 0: its one component has all of its points or none."""
+        return self.question is not None
+
+    @property
+    def gives_points(self) -> bool:
+        """A judge gives points for each component."""
+        return not self.itemized and not self.pass_fail
+
+    @property
     def has_pract_rules(self) -> bool:
         """It closes modules, or has PRACT's zero for a refusal and both its caps. Only then do PRACT's terms show."""
         has_caps = self.caps.keys() >= {"partial_files", "critical_fabrication"}
@@ -138,7 +152,7 @@ class Rubric(_RubricPart):
 
     @property
     def asked_rules(self) -> dict[str, str]:
-        """The zeros and caps that a reader is asked about, each with its wording."""
+        """The zeros and caps that a judge is asked about, each with its wording."""
         wording = _pract_wording() | self.wording
         return {rule: wording[rule] for rule in (*self.zeros, *self.caps) if rule in wording}
 

@@ -3,11 +3,10 @@ import json
 import pytest
 from hypothesis import given, strategies as st
 
-from judge.scoring.judging.answers import read_answer
-from judge.scoring.judging.questions import CellQuestions, Form
+from judge.scoring.cases import prepare
 from judge.workspace.formats.results import Finding, Passage
 from judge.workspace.formats.rubric import Rubric
-from tests.support.asking import PRACT, case, flags, propose
+from tests.support.asking import case, flags, propose
 from tests.support.fake_llm import FakeLlm
 
 FULL = {"correctness": 35, "completeness": 20, "instruction": 15, "evidence": 15, "usability": 15}
@@ -35,7 +34,7 @@ def test_the_judge_sees_the_task_gold_findings_references_and_work_but_not_the_c
 
 
 def test_the_schema_forbids_a_gap_and_asks_for_the_reason_first():
-    schema = Form(PRACT, CellQuestions(("c1", "c2"))).schema
+    schema = prepare(case(conditions=["One.", "Two."])).form.schema
     assert schema["required"] == ["conditions", "components", "refusal", "off_topic", "fabrication"]
     assert schema["properties"]["conditions"]["required"] == ["c1", "c2"]
     assert schema["properties"]["components"]["required"] == list(FULL)
@@ -71,6 +70,7 @@ def points(value):
         lambda reply: reply["conditions"]["c1"].update(met="partly"),
         lambda reply: reply["conditions"]["c1"].pop("met"),
         lambda reply: reply.update(facts={}),
+        lambda reply: reply.pop("facts"),
         lambda reply: reply["facts"]["limit"].update(stated="nearly"),
         lambda reply: reply.update(fabrication={"quote": "275 000 euros", "reason": "Invented."}),
         lambda reply: reply.update(refusal=False),
@@ -110,17 +110,20 @@ def valid_for(schema):
     return {"string": st.text('aя{"', max_size=3), "boolean": st.booleans(), "null": st.none()}[schema["type"]]
 
 
-FORM = Form(PRACT, CellQuestions(("c1",), ("limit",), ("f1",)))
+FORM = prepare(
+    case(conditions=["One."], facts={"limit": 1}, findings=[Finding(check="min_sources", subject="x", status="fail")])
+).form
 
 
 @given(valid_for(FORM.schema))
 def test_whatever_the_schema_allows_is_read_as_it_was_said(reply):
-    answer = read_answer(reply, FORM)
-    assert answer.facts["limit"].word == reply["facts"]["limit"]["stated"]
-    assert {n: each.points for n, each in answer.components.items()} == {
+    answer = FORM.read(reply)
+    assert answer["facts"]["limit"].stated == reply["facts"]["limit"]["stated"]
+    assert {n: each.points for n, each in answer["components"].items()} == {
         name: each["points"] for name, each in reply["components"].items()
     }
-    assert (answer.refusal, answer.conditions["c1"].met) == (reply["refusal"], reply["conditions"]["c1"]["met"])
+    assert answer["breaches"].refusal == reply["refusal"]
+    assert answer["conditions"]["c1"].met == {"yes": True, "no": False}.get(reply["conditions"]["c1"]["met"])
 
 
 WORK = "Совет утвердил  лимит в 275\u00a0000 евро — на 2026 год. Кабинет не возражал."

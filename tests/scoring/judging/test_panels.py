@@ -1,10 +1,10 @@
 from hypothesis import given, strategies as st
 
 from judge.llm import ModelOptions
+from judge.scoring.cases import prepare
 from judge.scoring.judging.judges import LlmJudge
-from judge.scoring.judging.panels import combine
+from judge.scoring.judging.panels import Opinion, combine
 from judge.workspace import Workspace
-from judge.workspace.formats.results import Fabrication, Proposal
 from tests.support.asking import MODEL, PRACT, case, flags, propose
 from tests.support.fake_llm import FakeLlm, error
 
@@ -67,23 +67,25 @@ def test_a_judge_is_its_models_samples_and_rubric_in_any_order_and_at_any_addres
     )
 
 
+FORM = prepare(case()).form
 votes = st.fixed_dictionaries(
     {
-        "components": st.integers(0, 15).map(lambda points: dict.fromkeys(PRACT.components, points)),
-        "reasons": st.text("ab", max_size=2).map(lambda reason: dict.fromkeys(PRACT.components, reason)),
+        "components": st.fixed_dictionaries({"points": st.integers(0, 15), "reason": st.text("ab", max_size=2)}).map(
+            lambda each: dict.fromkeys(PRACT.components, each)
+        ),
         "refusal": st.sampled_from(["none", "generic", "justified"]),
         "off_topic": st.booleans(),
-        "fabrication": st.none() | st.builds(Fabrication, quote=st.text("ab", max_size=2)),
+        "fabrication": st.sampled_from([None, *({"quote": q, "contradicts": "gold"} for q in ("275 000", "euros"))]),
     }
 )
 
 
 @given(st.lists(votes, min_size=2, max_size=5), st.randoms())
-def test_order_does_not_matter_and_only_a_majority_penalises(fields, random):
-    members = [Proposal(model=f"m{number}", **each) for number, each in enumerate(fields)]
-    panel = combine(members, PRACT)
-    assert combine(random.sample(members, len(members)), PRACT) == panel
-    half = len(members) / 2
-    assert panel.off_topic == (sum(member.off_topic for member in members) > half)
-    assert bool(panel.fabrication) == (sum(bool(member.fabrication) for member in members) > half)
-    assert (panel.refusal == "generic") == (sum(member.refusal == "generic" for member in members) > half)
+def test_order_does_not_matter_and_only_a_majority_penalises(replies, random):
+    members = [Opinion(f"m{number}", FORM.read(each)) for number, each in enumerate(replies)]
+    panel = combine(members, FORM)
+    assert combine(random.sample(members, len(members)), FORM) == panel
+    half, merged = len(members) / 2, panel.answers["breaches"]
+    assert merged.off_topic == (sum(each["off_topic"] for each in replies) > half)
+    assert bool(merged.alleged) == (sum(bool(each["fabrication"]) for each in replies) > half)
+    assert (merged.refusal == "generic") == (sum(each["refusal"] == "generic" for each in replies) > half)

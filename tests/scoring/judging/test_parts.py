@@ -4,11 +4,10 @@ from hypothesis import given, strategies as st
 from judge.llm import ModelOptions
 from judge.scoring.judging.judges import LlmJudge
 from judge.scoring.judging.parts import divide
-from judge.scoring.judging.sections import Section
-from judge.scoring.verdicts import Inspected
+from judge.scoring.questions.sections import Section
 from judge.workspace import Workspace
 from judge.workspace.formats.results import Passage
-from tests.support.asking import MODEL, case, flags, propose
+from tests.support.asking import MODEL, case, flags, inspected, propose
 from tests.support.fake_llm import FakeLlm, completion, error
 
 PARAGRAPHS = [f"Абзац {number}. " + "Расходы программы выросли из-за поставок. " * 12 for number in range(160)]
@@ -51,9 +50,7 @@ def test_a_known_context_is_never_overrun_and_the_plan_counts_the_parts(tmp_path
     (tmp_path / "judge.toml").write_text(f'[models."{MODEL}"]\ncontext_tokens = 8192')
     model = SmallModel()
     with FakeLlm(model) as llm:
-        plan = LlmJudge(ModelOptions([MODEL], llm.url), Workspace(tmp_path)).plan(
-            [Inspected(None, None, case=case(REPORT))]
-        )
+        plan = LlmJudge(ModelOptions([MODEL], llm.url), Workspace(tmp_path)).plan([inspected(case(REPORT))])
         propose(tmp_path, llm.url, case(REPORT))
     assert len(llm.calls) == len(model.read) == plan.calls > 5 and model.saw(PARAGRAPHS)
 

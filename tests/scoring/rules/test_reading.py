@@ -5,7 +5,7 @@ from judge.errors import InputError
 from judge.scoring.explanations import open_doubts, score_note
 from judge.scoring.rules import ticked_components
 from judge.workspace.formats.findings import FactAnswer, Finding, FindingAnswer
-from judge.workspace.formats.results import ConditionAnswer, Proposal, Verdict
+from judge.workspace.formats.results import ConditionAnswer, Proposal
 from judge.workspace.formats.rubric import PACKAGED_RUBRICS, Rubric, load_rubric
 from tests.support.asking import PRACT, flags, verdict_on
 from tests.support.cells import card
@@ -32,7 +32,7 @@ def ticks(*met):
     ("status", "proved", "stated", "quote", "score", "unread"),
     [
         ("fail", False, "right", "found", 100, False),  # a paraphrase
-        ("fail", False, "right", "invented", 100, True),
+        ("fail", False, "right", "invented", 65, True),
         ("fail", False, "absent", "none", 65, False),
         ("fail", False, "wrong", "invented", 65, False),
         ("fail", True, "right", "found", 65, False),
@@ -93,9 +93,9 @@ def test_unmet_conditions_cost_points(met, score):
     assert (verdict.final_score, [each.subject for each in verdict.unread]) == (score, ["Two."] * (None in met))
 
 
-def test_a_rubric_says_what_conditions_cost_and_one_with_no_table_charges_nothing():
+def test_a_rubric_says_what_conditions_cost_and_one_with_no_table_has_the_default_limit():
     proposal = ticks(False).model_copy(update={"components": {"a": 1, "b": 1}})
-    for checks, score in (({}, 100), ({"conditions": {"limits": {"a": (1, 0.5)}}}, 75)):
+    for checks, score in (({}, 50), ({"conditions": {"limits": {"a": (1, 0.5)}}}, 75)):
         rubric = Rubric(name="own", components={"a": {}, "b": {}}, checks=checks)
         assert verdict_on([], proposal, rubric, conditions=["One."]).final_score == score
 
@@ -111,13 +111,6 @@ def test_checks_alone_say_what_nobody_has_read():
         0,
         "not found: facts (x): Paris is not in the answer; 1 finding unread",
     )
-
-
-def test_a_finding_stored_before_proofs_were_marked_is_proved_only_if_it_read_no_prose():
-    stored = '{"run": "r", "system": "s", "task_id": "t", "status": "scored", "findings": [%s]}'
-    rows = [("facts", "fail"), ("required_sheets", "fail"), ("required_sheets", "unknown")]
-    findings = ", ".join(f'{{"check": "{check}", "subject": "", "status": "{status}"}}' for check, status in rows)
-    assert [each.proved for each in Verdict.model_validate_json(stored % findings).findings] == [False, True, False]
 
 
 @pytest.mark.parametrize(

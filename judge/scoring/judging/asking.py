@@ -1,15 +1,14 @@
-"""One model's reading of one case: in one call where it fits, else in parts and then as a whole from the notes."""
+"""Ask one model one form: in one call where it fits, else in parts and then as a whole from the notes."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from judge.llm import LIKELY_IMAGE_TOKENS, Dispatcher, Reply, Request, prompt_tokens, read_json
 from judge.messages import _, message_of
-from judge.scoring.judging.answers import Answer, read_answer
 from judge.scoring.judging.parts import Division, divide
-from judge.scoring.judging.questions import Form, Stage
-from judge.scoring.judging.sections import Section, image_caption
-from judge.workspace import PageImage
+from judge.scoring.questions.forms import Answers, Form, Stage
+from judge.scoring.questions.sections import Section, image_caption
+from judge.workspace import Flag
 
 MOST_PARTS = 200
 # The rest of the context is for the reply, and for text that takes more tokens than its length suggests.
@@ -22,16 +21,17 @@ class NoVerdict(Exception):
     pass
 
 
-class Reading:
-    """`replies` gathers every call made, and `part_answers` what was said of the parts."""
+class FormCalls:
+    """`replies` gathers every call made."""
 
     def __init__(
-        self, dispatcher: Dispatcher, form: Form, model: str, sample: int, repeat: int, images: Sequence[PageImage] = ()
+        self, dispatcher: Dispatcher, instructions: str, form: Form, model: str, sample: int, repeat: int
     ) -> None:
-        self._images = [(image_caption(where), jpeg) for where, jpeg in images]
         self.replies: list[Reply] = []
-        self.part_answers: list[Answer | None] = []
-        self.parts = 0
+        self._images = [(image_caption(where), jpeg) for where, jpeg in form.images]
+        self._part_answers: list[Answers] = []
+        self._parts = 0
+        self._instructions = instructions
         self._dispatcher = dispatcher
         self._form = form
         self._model = model
@@ -41,23 +41,35 @@ class Reading:
         self._overflows: dict[str, int] = {}
         self._parts_planned = 0
 
-    async def verdict(self, sections: Sequence[Section]) -> Answer | None:
+    async def answers(self) -> Answers | None:
         """None only in a dry run."""
         stage: Stage = "whole"
+        sections = self._form.sections
         while (reply := await self._ask(sections, stage)).failure == "too_long":
             division = self._divide(sections, reply)
             answers = self._keep(await self._read_all(division.parts))
-            shorter = [*division.shared, *_notes(answers, division.free, reply.key)]
+            shorter = [*division.shared, *_notes(self._form, answers, division.free, reply.key)]
             if stage == "final" and _size(shorter) > 0.9 * _size(sections):
                 raise self._too_small()
-            self.part_answers += answers
-            self.parts = self.parts or len(answers)
+            self._part_answers += filter(None, answers)
+            self._parts = self._parts or len(answers)
             sections, stage = shorter, "final"
         self._keep([reply])
         # A later command then divides the case in the same places and finds each part in the cache.
         for key, thousandths in self._overflows.items():
             self._dispatcher.learn(f"request {key}", {"fits": thousandths})
         return reply.value
+
+    def flags(self, answers: Answers) -> Iterator[Flag]:
+        for question in self._form.questions:
+            yield from question.flags(answers[question.key], [part[question.key] for part in self._part_answers])
+        if self._parts:
+            detail = _(
+                "too long for {model}: read in {parts} parts and scored from the notes on them",
+                model=self._model,
+                parts=self._parts,
+            )
+            yield Flag(kind="read_in_parts", detail=detail)
 
     async def _read_all(self, parts: list[list[Section]]) -> list[Reply]:
         return [reply for replies in await asyncio.gather(*map(self._read, parts)) for reply in replies]
@@ -73,14 +85,15 @@ class Reading:
         except NoVerdict as failure:
             return [Reply(reply.key, error=message_of(failure))]
 
-    def _keep(self, replies: list[Reply]) -> list[Answer | None]:
+    def _keep(self, replies: list[Reply]) -> list[Answers | None]:
         self.replies += replies
         if error := next((reply.error for reply in replies if reply.error), None):
             raise NoVerdict(error)
         return [reply.value for reply in replies]
 
     def _divide(self, sections: Sequence[Section], overflow: Reply) -> Division:
-        instructions = sum(len(each["content"].encode(errors="replace")) for each in self._form.messages([], "part"))
+        messages = self._form.messages(self._instructions, [], "part")
+        instructions = sum(len(each["content"].encode(errors="replace")) for each in messages)
         room = (instructions + _size(sections)) * (overflow.fits or _SHARE_IF_UNTOLD) * _PROMPT_SHARE - instructions
         division = divide(sections, int(room))
         if division is None:
@@ -106,9 +119,9 @@ class Reading:
         work = "\n".join(section.text for section in sections if section.kind == "work")
         request = Request(
             self._model,
-            form.messages(sections, stage),
+            form.messages(self._instructions, sections, stage),
             form.schema,
-            lambda text: read_json(text, lambda reply: read_answer(reply, form), echoed=work),
+            lambda text: read_json(text, form.read, echoed=work),
             self._sample,
             self._temperature,
             form.max_tokens,
@@ -131,12 +144,12 @@ class Reading:
         return reply
 
 
-def _notes(answers: list[Answer | None], free: int, key: str) -> list[Section]:
+def _notes(form: Form, answers: list[Answers | None], free: int, key: str) -> list[Section]:
     """Notes that do not all fit are kept short enough to be merged three at a time, so that merging comes to an end."""
 
     def write(most_bytes: int | None) -> list[Section]:
         # A dry run has no answers, and counts in their place a text of a usual length that no other case shares.
-        texts = [answer.as_notes(most_bytes) if answer else (key * 16)[:most_bytes] for answer in answers]
+        texts = [form.as_notes(answer, most_bytes) if answer else (key * 16)[:most_bytes] for answer in answers]
         return [Section("notes", f"on part {n} of {len(texts)}", text) for n, text in enumerate(texts, 1)]
 
     notes = write(None)
