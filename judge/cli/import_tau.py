@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from judge.cli.breakdowns import show_breakdowns
+from judge.cli.import_answers import ReplaceOption
 from judge.cli.options import (
     HERE,
     BaseUrlOption,
@@ -42,6 +43,7 @@ def import_tau(
     concurrency: ConcurrencyOption = None,
     budget: BudgetOption = None,
     batch: BatchOption = False,
+    replace: ReplaceOption = False,
     workspace: WorkspaceOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
@@ -59,7 +61,7 @@ def import_tau(
         options = ModelOptions((model,), base_url, concurrency, budget=budget, batch=batch)
     tools = Environment(environment, database) if environment and database else None
     with progress_bars() as progress:
-        imported = import_trajectories(Workspace(workspace), file, run, tools, options, progress)
+        imported = import_trajectories(Workspace(workspace), file, run, tools, options, progress, may_replace=replace)
 
     verdicts = imported.verdicts
     summary, repeats = summarize(verdicts), reliability(verdicts)

@@ -95,7 +95,9 @@ def write_sheet(workspace: Workspace, assignments: Sequence[Assignment], path: P
             cell, rubric = open_stored_cell(workspace, key, store), runs[key.run].rubric(key)
             # An ID that only one system has may give it away, and is shown only where it is needed to find the work.
             is_safe = is_lone or answerers[key.task_id] > 1 or not cell.output
-            head = {"cell_code": code, "task_id": key.task_id if is_safe else cell.group, "rater": expert or Blank()}
+            task = key.task_id if is_safe else cell.group
+            task = None if task and cell.output and cell.masker(rivals)(task) != task else task
+            head = {"cell_code": code, "task_id": task, "rater": expert or Blank()}
             work = within_reach(shown_work(workspace, cell, rivals, folder / code), folder / code)
             head["cell_version"] = version = _version(code, cell, runs[key.run].states[key])
             scores = _scores(cell, runs[key.run].run, rubric)

@@ -92,8 +92,10 @@ class Guard:
         await self._app(scope, receive_counted, send_guarded)
 
     def _admit(self, request: Request, path: str) -> None:
-        # Another site can point its own name at 127.0.0.1, and then read whatever needs no token.
-        if not self._tokens.required and not is_loopback(_host_of(f"//{request.headers.get('host', '')}")):
+        # Another site can point its own name at 127.0.0.1, and a proxy makes every caller look local.
+        is_local = is_loopback(_host_of(f"//{request.headers.get('host', '')}"))
+        is_proxied = any(name in request.headers for name in ("forwarded", "x-forwarded-for", "x-real-ip"))
+        if not self._tokens.required and (is_proxied or not is_local):
             raise HTTPException(403, _("Without tokens the service answers only as localhost or 127.0.0.1."))
         changes = request.method not in ("GET", "HEAD")
         if changes and _is_cross_site(request):

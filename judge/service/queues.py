@@ -15,7 +15,7 @@ from judge.messages import _
 from judge.scoring import is_current
 from judge.service.cells import StoredCell, find_cell
 from judge.service.records import Records
-from judge.service.scoresheets import Marks, make_score
+from judge.service.scoresheets import FilledScoresheet, make_score
 from judge.service.viewing import Viewer
 from judge.workspace import (
     BLIND,
@@ -159,10 +159,10 @@ def has_compared(records: Records, blind: BlindCell) -> bool:
 
 
 def submit_blind(
-    records: Records, viewer: Viewer, blind: BlindCell, marks: Marks, replaces: str | None = None
+    records: Records, viewer: Viewer, blind: BlindCell, filled: FilledScoresheet, replaces: str | None = None
 ) -> ExpertScore:
     """`replaces` is the `saved_at` that the page was made with."""
-    score = make_score(blind.cell, blind.expert, marks, "random", BLIND, viewer)
+    score = make_score(blind.cell, blind.expert, filled, "random", BLIND, viewer)
     said = {"components", "conditions", "rules", "final_score", "comment"}
     with _turn:
         blind = open_blind(records, blind.expert, blind.code)

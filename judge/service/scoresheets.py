@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from statistics import fmean
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, Strict
@@ -10,8 +9,9 @@ from starlette.exceptions import HTTPException
 
 from judge.errors import listed
 from judge.experts import expert_zeros, name_in_words
+from judge.importing import GivenPoints, SeenCell, build_expert_score
 from judge.messages import _, joined, looked_up
-from judge.scoring import expert_total, ticked_components
+from judge.scoring import expert_total
 from judge.service.cells import StoredCell
 from judge.service.viewing import Viewer
 from judge.workspace import ExpertScore, GoldCard
@@ -52,7 +52,7 @@ class Scoresheet(BaseModel):
     itemized: bool = Field(default=False, description="The score is made from the conditions, so answer each.")
 
 
-class Marks(BaseModel):
+class FilledScoresheet(BaseModel):
     """Give every component, or `total`. With a rule that gives 0, neither is needed."""
 
     model_config = POSTED
@@ -100,54 +100,39 @@ def scoresheet(cell: StoredCell, gold: GoldCard | None = None) -> Scoresheet:
 def make_score(
     cell: StoredCell,
     rater: str,
-    marks: Marks,
+    filled: FilledScoresheet,
     selection: Literal["random", "assumed", "picked"],
     source: str,
     viewer: Viewer,
 ) -> ExpertScore:
-    cell.require_version(marks.version)
+    cell.require_version(filled.version)
     if cell.checked.status in ("missing", "na"):
         raise HTTPException(409, _("The task was not run or is N/A, so there is no work to score."))
-    gold = viewer.gold(cell) if marks.conditions else None
+    gold = viewer.gold(cell) if filled.conditions else None
     sheet = scoresheet(cell, gold)
-    if problems := list(_problems(sheet, marks)):
+    if problems := list(_problems(sheet, filled)):
         raise HTTPException(422, joined(" ", problems))
-    given = {name: value for name, value in marks.components.items() if value is not None}
-    points = given if len(marks.components) == len(sheet.components) else {}
-    if (
-        cell.rubric
-        and gold
-        and sheet.itemized
-        and marks.total is None
-        and len(marks.conditions) == len(sheet.conditions)
-    ):
-        given = points = ticked_components(cell.rubric, gold, marks.conditions)
-    if cell.rubric:
-        raw, final, rules = expert_total(cell.rubric, points, marks.rules, sheet.proved, marks.total)
-    else:
-        raw = final = fmean(points.values()) if points else marks.total
-        rules = []
-    if final is None:
+    is_ticked = sheet.itemized and filled.total is None and len(filled.conditions) == len(sheet.conditions)
+    given = GivenPoints(
+        {name: value for name, value in filled.components.items() if value is not None},
+        filled.conditions,
+        filled.rules,
+        filled.total,
+        filled.comment.replace("\r\n", "\n").strip(),
+        is_complete=len(filled.components) == len(sheet.components),
+        ticked_card=gold if is_ticked else None,
+    )
+    hashes = cell.state.gold_sha256, cell.state.output_sha256
+    seen = SeenCell(cell.key, cell.rubric, cell.run.scale, sheet.proved, *hashes)
+    score = build_expert_score(seen, rater, given, selection, source)
+    if score.final_score is None:
         raise HTTPException(422, _("Nothing is left to score. If you cannot score this work, decline it."))
     # A 1 that was meant as "passes" would be stored as 1 point out of 100.
-    if raw not in (None, 0, 100) and viewer.is_pass_fail(cell):
+    if (raw := score.raw_score) not in (None, 0, 100) and viewer.is_pass_fail(cell):
         raise HTTPException(
             422, _("This task passes or fails, so give a total of 100 or 0, not {n}.", n=format(raw, "g"))
         )
-    return ExpertScore(
-        **cell.key._asdict(),
-        rater=rater,
-        components=given,
-        conditions={key: met for key, met in marks.conditions.items() if met is not None},
-        rules=rules,
-        raw_score=raw,
-        final_score=final,
-        comment=marks.comment.replace("\r\n", "\n").strip(),
-        selection=selection,
-        source=source,
-        gold_sha256=cell.state.gold_sha256,
-        output_sha256=cell.state.output_sha256,
-    )
+    return score
 
 
 def typed_number(text: str, name: str) -> float:
@@ -161,8 +146,8 @@ def typed_number(text: str, name: str) -> float:
     return number
 
 
-def typed_marks(fields: Mapping[str, str], rules: Sequence[str]) -> Marks:
-    """Marks from a form, whose fields are named `points.NAME`, `na.NAME` and `met.KEY`."""
+def typed_scoresheet(fields: Mapping[str, str], rules: Sequence[str]) -> FilledScoresheet:
+    """A form's fields are named `points.NAME`, `na.NAME` and `met.KEY`."""
     if any(len(text) > LONGEST_COMMENT for text in (*fields, *fields.values(), *rules)):
         raise HTTPException(422, _("A field is past {n} characters; shorten it.", n=LONGEST_COMMENT))
 
@@ -172,7 +157,7 @@ def typed_marks(fields: Mapping[str, str], rules: Sequence[str]) -> Marks:
         }
 
     points = {name: typed_number(text, part_label(name)) for name, text in group("points.").items()}
-    return Marks(
+    return FilledScoresheet(
         components=points | dict.fromkeys(group("na.")),
         conditions={key: {"yes": True, "no": False}.get(text) for key, text in group("met.").items()},
         total=typed_number(fields["total"], part_label("total")) if fields.get("total", "").strip() else None,
@@ -186,29 +171,29 @@ def part_label(name: str) -> str:
     return _("Score") if name == "total" else name_in_words(looked_up(name))
 
 
-def _problems(sheet: Scoresheet, marks: Marks) -> Iterator[str]:
+def _problems(sheet: Scoresheet, filled: FilledScoresheet) -> Iterator[str]:
     parts, keys = {part.name: part for part in sheet.components}, [each.key for each in sheet.conditions]
     for given, known in (
-        (marks.components, parts),
-        (marks.conditions, keys),
-        (marks.rules, [*sheet.zeros, *sheet.caps]),
+        (filled.components, parts),
+        (filled.conditions, keys),
+        (filled.rules, [*sheet.zeros, *sheet.caps]),
     ):
         if stray := sorted(set(given) - set(known)):
             kind = "component" if known is parts else "condition" if known is keys else "rule"
             yield f"There is no {kind} {listed(stray)}; use {listed(known)}."  # Only a program can send these.
     for part, value in [
-        *((part, marks.components.get(name)) for name, part in parts.items()),
-        (sheet.total, marks.total),
+        *((part, filled.components.get(name)) for name, part in parts.items()),
+        (sheet.total, filled.total),
     ]:
         if value is not None and part.low is not None and part.high is not None and not part.low <= value <= part.high:
             shown = {"value": f"{value:g}", "low": f"{part.low:g}", "high": f"{part.high:g}"}
             yield _("{name} is {value}; give {low} to {high}.", name=looked_up(part.name), **shown)
-    if marks.total is not None and marks.components:
+    if filled.total is not None and filled.components:
         yield _("Give the components or the total, not both.")
-    if marks.total is not None or {*marks.rules, *sheet.proved} & set(sheet.zeros):
+    if filled.total is not None or {*filled.rules, *sheet.proved} & set(sheet.zeros):
         return
     if sheet.itemized:
-        if absent := [str(number) for number, key in enumerate(keys, 1) if key not in marks.conditions]:
+        if absent := [str(number) for number, key in enumerate(keys, 1) if key not in filled.conditions]:
             yield _("Answer every condition; these are open: {numbers}.", numbers=listed(absent))
-    elif absent := [name for name in parts if name not in marks.components] if parts else ["total"]:
+    elif absent := [name for name in parts if name not in filled.components] if parts else ["total"]:
         yield _("Give points for {names}.", names=listed(map(looked_up, absent)))

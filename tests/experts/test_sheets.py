@@ -145,3 +145,12 @@ def test_a_score_is_tied_to_the_answer_that_its_sheet_showed(cli, bench):
     for name, counts in (("old", False), ("released", False), ("new", True)):
         done = cli.json("import", "scores", bench.root / f"{name}.xlsx", "--as", "expert", *here)
         assert done["added"] == 1 and any("do not count" in note for note in done["notes"]) != counts
+
+
+def test_a_task_s_id_that_names_the_product_is_left_out(cli, tmp_path):
+    rows = "".join(f"gigachat-q{n},GigaChat,Why {n}?,Because.,Because.\n" for n in range(3))
+    (tmp_path / "t.csv").write_text(f"id,system,prompt,answer,expected\n{rows}")
+    cli("score", tmp_path / "t.csv", "--workspace", tmp_path)
+    cli("sample", "t", "-n", 3, "--out", tmp_path / "blind.xlsx", "--workspace", tmp_path)
+    text = str([list(page.values) for page in openpyxl.load_workbook(tmp_path / "blind.xlsx")]).lower()
+    assert "why 2?" in text and "gigachat" not in text

@@ -105,3 +105,7 @@ def test_pages_answer_while_another_process_holds_the_store_and_then_show_what_i
         assert holder.stdout.readline().strip() == b"held"
         assert client.get("/runs/quuxly").text == before
     assert client.get("/api/v1/runs/quuxly").json()["sources"]["experts"] == 1
+
+
+def test_without_tokens_a_request_through_a_proxy_is_refused(client):
+    assert client.get("/api/v1/runs", headers={"X-Forwarded-For": "192.0.2.7"}).status_code == 403

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from statistics import fmean
 
+from judge.importing.scores.building import GivenPoints, SeenCell, build_expert_score, plain_total
 from judge.importing.scores.entries import ScoreEntry
 from judge.importing.scores.targets import TOTAL, ImportTarget
 from judge.importing.scores.values import BadValue
@@ -12,11 +12,9 @@ from judge.scoring import (
     Known,
     bounded,
     build_verdict,
-    expert_total,
     gives_zero,
     is_current,
     raw_score,
-    ticked_components,
     totalled,
 )
 from judge.workspace import CellKey, ExpertScore, JudgeInfo, Rubric, Status, Verdict, digest
@@ -39,34 +37,20 @@ def expert_score(
     named = _named_rules(entry, earlier, proved)
     components, total = _merged(entry, earlier)
     ticks = {**(earlier.conditions if earlier else {}), **entry.conditions}
+    comment, card = entry.comment or (earlier.comment if earlier else ""), None
     if rubric and rubric.itemized and entry.conditions and (gold := target.gold(key)):
-        is_whole = gold.all_conditions.keys() <= ticks.keys() or bool(earlier and earlier.components)
-        components = ticked_components(rubric, gold, ticks) if is_whole else {}
-        raw, final, rules = expert_total(rubric, components, named, proved)
-    elif rubric:
-        raw, final, rules = expert_total(rubric, components, named, proved, None if components else total)
-        if components and _is_whole(entry, earlier, rubric):
-            _check_total(total, raw, final)
-        elif components:  # Scaling up a half-filled row would give a confident total that nobody meant.
-            raw, final, rules = expert_total(rubric, {}, named, proved, total)
-    else:
-        raw, final, rules = *_plain_total(components, total, named, target.run.scale), named
+        is_ticked = gold.all_conditions.keys() <= ticks.keys() or bool(earlier and earlier.components)
+        components, total, card = {}, None, gold if is_ticked else None
+    is_complete = not rubric or _is_whole(entry, earlier, rubric)
+    given = GivenPoints(components, ticks, named, total, comment, is_complete, card)
     picked = entry.picked if entry.picked is not None else bool(earlier and earlier.selection == "picked")
     seen = entry.drawn or state
-    return ExpertScore(
-        **key._asdict(),
-        rater=rater,
-        components=components,
-        conditions={name: met for name, met in ticks.items() if met is not None},
-        rules=rules,
-        raw_score=raw,
-        final_score=final,
-        comment=entry.comment or (earlier.comment if earlier else ""),
-        selection="picked" if picked else "random" if drawn else "assumed",
-        source=source,
-        gold_sha256=seen.gold_sha256 if seen else None,
-        output_sha256=seen.output_sha256 if seen else None,
-    )
+    hashes = (seen.gold_sha256, seen.output_sha256) if seen else (None, None)
+    cell = SeenCell(key, rubric, target.run.scale, proved, *hashes)
+    score = build_expert_score(cell, rater, given, "picked" if picked else "random" if drawn else "assumed", source)
+    if rubric and components and is_complete:
+        _check_total(total, score.raw_score, score.final_score)
+    return score
 
 
 @dataclass(frozen=True)
@@ -100,7 +84,7 @@ class ImportedJudge:
             total = None if points or total is None else min(total, raw_score(most, rubric) or 0)
             decision = totalled(points, rules, rubric, total)
         else:
-            raw, final = _plain_total(components, total, rules, self.target.scale_of(self.name))
+            raw, final = plain_total(components, total, rules, self.target.scale_of(self.name))
             status: Status = "zero" if gives_zero(rules) else "unjudged" if final is None else "scored"
             decision = CellDecision(status, None, components, 100, raw, final, rules)
         return replace(
@@ -147,11 +131,3 @@ def _check_total(stated: float | None, raw: float | None, final: float | None) -
         raise BadValue(
             f"the total is {stated:g}, but the components make {raw:g}; correct one, or name the cap in `rules`"
         )
-
-
-def _plain_total(
-    components: Mapping[str, float], total: float | None, rules: list[str], scale: tuple[float, float] | None
-) -> tuple[float | None, float | None]:
-    """With no rubric the total is the mean of the criteria, and a zero rule gives the bottom of the scale."""
-    raw = fmean(components.values()) if components else total
-    return raw, (scale[0] if scale else 0.0) if rules else raw

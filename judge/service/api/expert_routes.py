@@ -24,7 +24,7 @@ from judge.service.queues import (
     reveal,
     submit_blind,
 )
-from judge.service.scoresheets import POSTED, Marks, Scoresheet, make_score, scoresheet
+from judge.service.scoresheets import POSTED, FilledScoresheet, Scoresheet, make_score, scoresheet
 from judge.workspace import ExpertScore, drawn_cells
 
 router = APIRouter(tags=["experts"])
@@ -62,7 +62,7 @@ class QueuedCell(BaseModel):
     revealed: Revealed | None = Field(description="Null until you have scored the cell and asked to `compare`.")
 
 
-class PostedScore(Marks):
+class PostedScore(FilledScoresheet):
     task_id: str
     system: str | None = None
     trial: int | None = None
@@ -130,12 +130,12 @@ def download_queued_file(service: Shared, expert: Expert, code: str, number: int
 
 
 @router.post("/queue/{code}/score", status_code=201)
-def score_queued_cell(service: Shared, expert: Expert, code: str, marks: Marks) -> ExpertScore:
+def score_queued_cell(service: Shared, expert: Expert, code: str, filled: FilledScoresheet) -> ExpertScore:
     blind = open_blind(service.records, expert, code)
     # With `version`, the expert has said which work they saw, whatever has happened on the disk since.
-    if marks.version is None and service.viewer.has_changed(blind.cell):
+    if filled.version is None and service.viewer.has_changed(blind.cell):
         raise HTTPException(409, _("The cell has changed since it was last scored; a lead must score its run again."))
-    return submit_blind(service.records, service.viewer, blind, marks)
+    return submit_blind(service.records, service.viewer, blind, filled)
 
 
 @router.post("/queue/{code}/decline", status_code=201)

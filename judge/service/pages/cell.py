@@ -18,7 +18,7 @@ from judge.service.pages.login import own_address
 from judge.service.pages.rendering import page
 from judge.service.queues import standing_of
 from judge.service.reviews import Decision, rule_on, scale_in
-from judge.service.scoresheets import LONGEST_COMMENT, make_score, scoresheet, typed_marks, typed_number
+from judge.service.scoresheets import LONGEST_COMMENT, make_score, scoresheet, typed_number, typed_scoresheet
 from judge.workspace import OPEN, blamed_cards, cell_rulings, cell_scores, is_drawn
 
 router = APIRouter()
@@ -81,9 +81,12 @@ def post_score(
     records = service.records
     cell = only_match(cells_of(records, run, task_id), task_id, system, trial)
     try:
-        rater, marks = service.author(caller, form.fields.get("rater"), "rater"), typed_marks(form.fields, form.rules)
+        rater, filled = (
+            service.author(caller, form.fields.get("rater"), "rater"),
+            typed_scoresheet(form.fields, form.rules),
+        )
         drawn = is_drawn(records, cell.key)
-        score = make_score(cell, rater, marks, "random" if drawn else "picked", OPEN, service.viewer)
+        score = make_score(cell, rater, filled, "random" if drawn else "picked", OPEN, service.viewer)
     except HTTPException as error:
         return _shown(request, service, cell, status=error.status_code, score=form.refused(error.detail))
     records.add_expert_scores([score])

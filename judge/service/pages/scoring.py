@@ -15,7 +15,7 @@ from judge.service.context import Service, Shared, Who
 from judge.service.pages.forms import Posted, Typed
 from judge.service.pages.rendering import page, wants_json
 from judge.service.queues import BlindCell, open_blind, queue_of
-from judge.service.scoresheets import LONGEST_COMMENT, scoresheet, typed_marks
+from judge.service.scoresheets import LONGEST_COMMENT, scoresheet, typed_scoresheet
 from judge.workspace import blamed_cards, drawn_cells
 
 router = APIRouter(prefix="/score")
@@ -61,8 +61,8 @@ def post_score(request: Request, service: Shared, caller: Who, form: Posted, cod
     last_page, saved_at = _last_saves.get(place, ("", ""))
     replaces = saved_at if sent_from and sent_from == last_page else form.fields.get("replaces")
     try:
-        marks = typed_marks(form.fields, form.rules)
-        score = queues.submit_blind(service.records, service.viewer, blind, marks, replaces)
+        filled = typed_scoresheet(form.fields, form.rules)
+        score = queues.submit_blind(service.records, service.viewer, blind, filled, replaces)
         _last_saves[place] = sent_from, str(score.created_at)
     except HTTPException as error:
         if wants_json(request):

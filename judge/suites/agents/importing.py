@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from judge.errors import InputError
+from judge.importing import refuse_loss
 from judge.suites.agents.environment import Environment
 from judge.suites.agents.reading import read_results
 from judge.suites.agents.replay import Replay, replay_all, skipped_tools
@@ -47,6 +48,8 @@ def import_trajectories(
     environment: Environment | None,
     options: "ModelOptions | None",
     progress: Callable[[str, int, int], None],
+    *,
+    may_replace: bool = False,
 ) -> ImportedTrajectories:
     """Importing under the same name again replaces the run's cells; earlier verdicts stay in their history."""
     store = Store(workspace.database)
@@ -90,8 +93,11 @@ def import_trajectories(
         AnswerRow(task_id=each.task_id, trial=each.trial, prompt=each.instruction, answer=each.transcript())
         for each in trajectories
     )
-    with spooled(name, ((row, CellState(MODULE, None, None, None)) for row in rows)) as spool, store.writing() as db:
-        write_rows(db, name, spool, replace=True)
+    states = (CellState(MODULE, None, each.gold_sha256, each.output_sha256) for each in verdicts)
+    with spooled(name, zip(rows, states, strict=True)) as spool, store.writing() as db:
+        changes = write_rows(db, name, spool, replace=True)
+        if not may_replace:
+            refuse_loss(name, changes)
         write_scoring(db, run, judge, verdicts, whole_run=True)
     return ImportedTrajectories(
         run, judge, verdicts, skipped_tools(environment, trajectories) if environment else [], usage

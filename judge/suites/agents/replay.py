@@ -45,10 +45,11 @@ def replay_all(environment: Environment, trajectories: Sequence[Trajectory]) -> 
     _check_tools_fit(environment, trajectories)
     replays: list[Replay | None] = [None] * len(trajectories)
     accepted, refusals = 0, []
+    writers = {call.name for each in trajectories for call in _all_calls(each) if call.writes}
     for trials in tasks.values():
         gold: tuple[Criteria, ToolEnvironment] | None = None
         for position, criteria in trials:
-            if obstacle := _obstacle(environment, criteria):
+            if obstacle := _obstacle(environment, criteria, trajectories[position].calls, writers):
                 replays[position] = Replay(obstacle)
                 continue
             if gold is None or gold[0] != criteria:
@@ -91,10 +92,11 @@ def _effective(environment: Environment, calls: list[AgentCall]) -> list[AgentCa
     return [AgentCall(call.name, call.arguments) for call in calls if call.name in environment.tools]
 
 
-def _obstacle(environment: Environment, criteria: Criteria) -> str | None:
+def _obstacle(environment: Environment, criteria: Criteria, calls: list[AgentCall], writers: set[str]) -> str | None:
+    """`writers` are the tools that any task marks as changing data. To skip one could pass a wrong call."""
     if criteria.partial:
         return _("the file does not hold the task")
-    needed = criteria.setup + [call for call in criteria.actions if call.writes]
+    needed = criteria.setup + [call for call in criteria.actions + calls if call.name in writers]
     absent = dict.fromkeys(call.name for call in needed if call.name not in environment.tools)
     return _("the environment lacks {absent}", absent=", ".join(absent)) if absent else None
 

@@ -18,7 +18,7 @@ from judge.workspace.suites import Task
 def open_source(workspace: Workspace, run: Run | str | Path) -> CellSource:
     """A run that is to be scored, by its name or its folder."""
     if isinstance(run, Run):
-        return FolderSource(workspace, run)
+        return _folder_source(workspace, run)
     name = workspace.run_name(run)
     stored = Store(workspace.database).runs(with_hidden=True) if workspace.database.exists() else []
     tables = {info.name: info for info in stored if not info.folder}
@@ -33,7 +33,7 @@ def open_source(workspace: Workspace, run: Run | str | Path) -> CellSource:
             _("`{name}` names both a folder and an imported run; give the folder another name.", name=name)
         )
     try:
-        return FolderSource(workspace, workspace.run(run))
+        found = workspace.run(run)
     except InputError:
         if tables and not any((base / run).is_dir() for base in (workspace.runs_folder, workspace.root, Path())):
             known = listed([*workspace.run_names(), *tables])
@@ -41,6 +41,25 @@ def open_source(workspace: Workspace, run: Run | str | Path) -> CellSource:
                 _("{root} has no run `{run}`; its runs: {known}.", root=workspace.root, run=run, known=known)
             ) from None
         raise
+    return _folder_source(workspace, found)
+
+
+def _folder_source(workspace: Workspace, run: Run) -> FolderSource:
+    """A run is named after its folder, so july/acme would take the place of june/acme."""
+    store = Store(workspace.database)
+    stored = store.find_run(run.name)
+    other = workspace.root / stored.folder if stored and stored.folder else run.folder
+    is_another = other.is_dir() and not other.samefile(run.folder)
+    if is_another and (store.expert_scores(run.name) or store.rulings(run.name)):
+        raise InputError(
+            _(
+                "The run `{name}` is the folder {other}, and experts have scored it; give {folder} another name.",
+                name=run.name,
+                other=other,
+                folder=run.folder,
+            )
+        )
+    return FolderSource(workspace, run)
 
 
 def stored_source(workspace: Workspace, run: str, store: Store | None = None) -> CellSource:

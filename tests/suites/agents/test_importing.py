@@ -209,3 +209,23 @@ JSON = st.recursive(
 @given(JSON, JSON)
 def test_states_have_differences_exactly_when_they_are_unequal(left, right):
     assert bool(list(differences(left, right))) == (left != right)
+
+
+def test_a_trajectory_that_an_expert_scored_changes_only_on_request(tau, cli, tmp_path):
+    criteria = {"communicate_info": ["4"], "reward_basis": ["COMMUNICATE"]}
+    tau(results(criteria, [says("It is 4")]))
+    write_files(tmp_path, {"scores.csv": "task_id,trial,rater,total\n[a]b|c:d,0,anna,100\n"})
+    cli("import", "scores", tmp_path / "scores.csv", "--run", "r", "--as", "expert", "--workspace", tmp_path)
+    tau(results(criteria, [says("It is 4")]))
+    assert "--replace" in tau(results(criteria, [says("It is 5")]), code=2)["error"]
+    assert rewards(tau(results(criteria, [says("It is 5")]), "--replace")) == [0]
+
+
+def test_an_agent_s_call_to_a_writing_tool_that_the_environment_lacks_is_not_skipped(tau):
+    criteria, other = ({"actions": [action(tool, name="x")], "reward_basis": ["DB"]} for tool in ("add", "drop"))
+    content = results(criteria, [calls("add", name="x"), calls("drop", name="x")])
+    checks = [{"action": action("drop", name="x"), "action_match": False, "tool_type": "write"}]
+    content["tasks"].append({"id": "2", "evaluation_criteria": other})
+    said = {"task_id": "2", "messages": [], "reward_info": {"reward": 0, "action_checks": checks}}
+    content["simulations"].append(content["simulations"][0] | said)
+    assert rewards(tau(content, tools=TOOLS, code=1)) == [0, None]
