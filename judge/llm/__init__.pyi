@@ -1,4 +1,4 @@
-from .archives import fetch_calls as fetch_calls, fetch_spending as fetch_spending
+from .archives import fetch_spending as fetch_spending
 from .call_files import CallFiles as CallFiles, CallRound as CallRound
 from .clients import Client as Client
 from .dispatch import Dispatcher as Dispatcher

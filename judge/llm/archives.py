@@ -1,13 +1,10 @@
 """calibration/calls.sqlite: every prompt with its raw reply. It is the cache as well."""
 
 import hashlib
-import json
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -21,35 +18,6 @@ from judge.llm.usage import Usage
 _VERSION = 2
 _WAIT_SECONDS = 60
 _REPLY = ("text", "finish_reason", "input_tokens", "output_tokens", "cost_usd", "latency")
-
-
-@dataclass(frozen=True)
-class Call:
-    """One attempt as it was made. `problem` says why its reply was not used."""
-
-    key: str
-    created_at: datetime
-    model: str
-    endpoint: str
-    request: dict[str, Any]
-    response: str
-    text: str
-    finish_reason: str | None
-    input_tokens: int
-    output_tokens: int
-    cost_usd: float | None
-    latency: float
-    problem: str | None
-
-    @property
-    def messages(self) -> list[dict[str, str]]:
-        return self.request["messages"]
-
-
-def fetch_calls(root: Path, keys: Iterable[str]) -> list[Call]:
-    """All attempts at the calls with these keys in the workspace at `root`: by key as given, then oldest first."""
-    with closing(Archive(root, create=False)) as archive:
-        return [call for key in dict.fromkeys(keys) for call in archive.attempts(key)]
 
 
 def fetch_spending(root: Path, job_id: str) -> Usage:
@@ -141,21 +109,6 @@ class Archive:
             # An answer with no body is a failure of ours, which leaves a batch's result still to be fetched.
             self._db.executemany("DELETE FROM batched WHERE key = ?", [row[:1] for row in self._rows if row[7]])
         self._rows, self._texts, self._fresh = [], {}, {}
-
-    def attempts(self, key: str) -> Iterator[Call]:
-        query = f"""
-            SELECT created_at, model, endpoint, request, system.text, format.text, response,
-                   {", ".join(f"calls.{name}" for name in _REPLY)}, problem
-            FROM calls LEFT JOIN texts AS system ON system.sha256 = system_sha256
-                       LEFT JOIN texts AS format ON format.sha256 = format_sha256
-            WHERE key = ? ORDER BY id"""
-        for created_at, model, endpoint, rest, system, form, *outcome in self._select(query, key):
-            request = json.loads(rest)
-            if system is not None:
-                request["messages"].insert(0, {"role": "system", "content": system})
-            if form is not None:
-                request["response_format"] = json.loads(form)
-            yield Call(key, datetime.fromtimestamp(created_at, UTC), model, endpoint, request, *outcome)
 
     def lessons(self, subject: str) -> dict[str, int]:
         return dict(self._select("SELECT name, value FROM lessons WHERE subject = ?", subject))

@@ -58,10 +58,6 @@ class Client:
             usage.charged_usd, self._spent = budget.spent - self._spent, budget.spent
         return usage
 
-    def plan(self, requests: Iterable[Request]) -> Plan:
-        """What `complete` would spend. Nothing is sent or written."""
-        return self.rehearse(requests, lambda dispatcher, request: dispatcher.ask(request))
-
     def rehearse(self, jobs: Iterable[Job], work: Callable[[Dispatcher, Job], Awaitable[object]]) -> Plan:
         """What `run` would spend. A request that the cache cannot answer gets a reply with no text and no value."""
         with closing(Archive(self._root, create=False)) as archive:

@@ -90,11 +90,12 @@ class _SlideReader:
             if user.element.get("showMasterSp") in ("0", "false"):
                 del self._fills[1:]
                 continue
-            for shape, box in _shapes(template):
+            for shape in _shapes(template):
                 if not (shape.is_placeholder or _is_marked_hidden(shape)):
-                    self._paint(shape, box)
+                    self._paint(shape, _place(shape))
         found = []
-        for shape, box in _shapes(self._source):
+        for shape in _shapes(self._source):
+            box = _place(shape)
             if _is_marked_hidden(shape) or not box.meets(page):
                 self._slide.unshown += map(_plain_text, shape.element.iter(f"{A}p"))
                 continue
@@ -166,8 +167,8 @@ class _SlideReader:
         return ink == CLEAR or all(blends(ink, fill) for fill in highlights[:1] or behind)
 
 
-def _shapes(page: Any) -> Iterator[tuple[Any, _Box]]:
-    """Each shape with its place on the slide, from the back to the front, with groups opened."""
+def _shapes(page: Any) -> Iterator[Any]:
+    """Each shape, from the back to the front, with groups opened."""
     # python-pptx passes over what is wrapped for older programs, such as any box that holds an equation.
     for alternatives in list(page.element.iter(f"{MC}AlternateContent")):
         branch = chosen(alternatives)
@@ -180,15 +181,15 @@ def _shapes(page: Any) -> Iterator[tuple[Any, _Box]]:
         if isinstance(shape := pending.pop(), GroupShape):
             pending += list(shape.shapes)[::-1]
         else:
-            yield shape, _place(shape)
+            yield shape
 
 
 def _place(shape: Any) -> _Box:
     """A box that surely holds the shape. A group scales and moves its members."""
     groups = [each.find("{*}grpSpPr/{*}xfrm") for each in shape.element.iterancestors("{*}grpSp")]
-    if None in (shape.left, shape.top, shape.width, shape.height):
+    if (placed := next((each for each in _with_bases(shape) if each.element.x is not None), None)) is None:
         return _ANYWHERE
-    left, top, width, height = shape.left, shape.top, shape.width, shape.height
+    left, top, width, height = placed.left, placed.top, placed.width or 0, placed.height or 0
     if getattr(shape, "rotation", 0) % 180:
         side = math.hypot(width, height)
         left, top, width, height = left + (width - side) / 2, top + (height - side) / 2, side, side

@@ -4,8 +4,10 @@ from contextlib import closing
 import pytest
 
 from judge.errors import InputError
-from judge.llm import Client, ModelOptions, fetch_calls
+from judge.llm import Client, ModelOptions
+from judge.llm.archives import Archive
 from judge.workspace.formats.settings import Settings
+from tests.support.archives import fetch_calls
 from tests.support.asking import MODEL, ask, question, questions
 from tests.support.fake_llm import FakeLlm, error
 
@@ -64,7 +66,8 @@ def test_every_attempt_is_kept_as_it_was_sent_and_received(tmp_path):
 
 
 def test_looking_for_calls_creates_nothing(tmp_path):
-    assert fetch_calls(tmp_path, ["key"]) == [] == list(tmp_path.iterdir())
+    with closing(Archive(tmp_path, create=False)) as archive:
+        assert archive.cached("key") is None and not list(tmp_path.iterdir())
 
 
 def test_a_damaged_or_newer_file_is_named_and_left_alone(tmp_path):
@@ -73,7 +76,7 @@ def test_a_damaged_or_newer_file_is_named_and_left_alone(tmp_path):
     with closing(sqlite3.connect(path)) as newer:
         newer.execute("PRAGMA user_version = 99")
     with pytest.raises(InputError, match="newer release"):
-        fetch_calls(tmp_path, [])
+        Archive(tmp_path, create=False)
     path.write_bytes(b"not a database" * 100)
     with FakeLlm() as llm, pytest.raises(InputError, match=r"calls\.sqlite.*move it aside"):
         ask(tmp_path, llm.url, [question()])

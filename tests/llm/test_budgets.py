@@ -5,6 +5,7 @@ import pytest
 
 from judge.errors import InputError
 from judge.llm import Client, ModelOptions, prices, throttles
+from judge.llm.dispatch import Planner
 from judge.workspace.formats.settings import Settings
 from tests.support.asking import MODEL, ask, question, questions
 from tests.support.fake_llm import FakeLlm, Http, completion
@@ -62,7 +63,7 @@ def test_cached_replies_need_no_budget(tmp_path):
 def test_an_unknown_price_is_unknown_and_allows_no_budget(tmp_path):
     with FakeLlm() as llm:
         (reply,), usage = ask(tmp_path, llm.url, [question()])
-        plan = Client(ModelOptions([MODEL], llm.url), tmp_path, Settings()).plan([question("new")])
+        plan = Client(ModelOptions([MODEL], llm.url), tmp_path, Settings()).rehearse([question("new")], Planner.ask)
         with pytest.raises(InputError, match=r'\[prices\."openai/fake"\]'):
             ask(tmp_path, llm.url, [question()], budget=5)
     assert reply.cost_usd is usage.cost_usd is plan.cost_usd is plan.max_cost_usd is None
@@ -71,9 +72,9 @@ def test_an_unknown_price_is_unknown_and_allows_no_budget(tmp_path):
 def test_a_plan_counts_what_the_cache_lacks_and_calls_nothing(tmp_path):
     with FakeLlm() as llm:
         client = Client(ModelOptions([MODEL], llm.url), tmp_path, Settings.model_validate(PRICED))
-        assert client.plan(questions(5)).calls == 5 and not list(tmp_path.iterdir())
+        assert client.rehearse(questions(5), Planner.ask).calls == 5 and not list(tmp_path.iterdir())
         ask(tmp_path, llm.url, questions(2))
-        plan = client.plan(questions(5))
+        plan = client.rehearse(questions(5), Planner.ask)
     assert (plan.calls, plan.cached, len(llm.calls)) == (3, 2, 2)
     assert plan.cost_usd == pytest.approx((plan.input_tokens * 100 + plan.output_tokens * 1000) / 1e6)
     assert plan.max_cost_usd > 3 * 0.1

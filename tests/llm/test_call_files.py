@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from judge.llm import fetch_calls
+from tests.support.archives import fetch_calls
 from tests.support.call_files import answer_calls, read_calls
 from tests.support.fake_llm import FakeLlm, completion, error
 

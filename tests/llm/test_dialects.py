@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from judge.llm import CallFiles, fetch_calls
+from judge.llm import CallFiles
+from tests.support.archives import fetch_calls
 from tests.support.asking import MODEL, ask, question, questions
 from tests.support.call_files import answer_calls, read_calls
 from tests.support.fake_llm import FakeLlm, Http, completion, error

@@ -7,8 +7,8 @@ from email.utils import formatdate
 import pytest
 
 from judge.errors import InputError
-from judge.llm import fetch_calls
 from judge.llm.responses import Response, fault_in
+from tests.support.archives import fetch_calls
 from tests.support.asking import MODEL, ask, question, questions
 from tests.support.fake_llm import FakeLlm, Http, completion, error
 

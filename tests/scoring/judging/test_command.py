@@ -11,7 +11,7 @@ from contextlib import closing
 
 import pytest
 
-from judge.llm import fetch_calls
+from tests.support.archives import fetch_calls
 from tests.support.cells import write_files
 from tests.support.fake_llm import FakeLlm, error
 
