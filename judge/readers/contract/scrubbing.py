@@ -5,8 +5,9 @@ import io
 import re
 import zipfile
 from collections.abc import Callable
+from difflib import SequenceMatcher
 from functools import cache
-from itertools import chain, count
+from itertools import accumulate, chain, count
 from pathlib import Path
 
 from lxml import etree
@@ -121,6 +122,21 @@ def _office(package: Package, mask: Mask) -> bytes | None:
     return copy.getvalue()
 
 
+def _split_like(runs: list[str], masked: str) -> list[str]:
+    """The masked paragraph in its runs, so that each keeps its formatting. A mask goes where its name began."""
+    owners = [number for number, run in enumerate(runs) for _sign in run]
+    old, new = (re.findall(r"[^\W_]+|.", text, re.DOTALL) for text in ("".join(runs), masked))
+    starts, split = [0, *accumulate(map(len, old))], [""] * len(runs)
+    for change, first, last, new_first, new_last in SequenceMatcher(None, old, new).get_opcodes():
+        text = "".join(new[new_first:new_last])
+        if change == "equal":
+            for owner, sign in zip(owners[starts[first] : starts[last]], text, strict=True):
+                split[owner] += sign
+        else:
+            split[owners[min(starts[first], len(owners) - 1)]] += text
+    return split
+
+
 def _scrub_xml(root: etree._Element, names: _Names) -> None:
     mask = names.text
     etree.strip_tags(root, etree.Comment)
@@ -129,11 +145,10 @@ def _scrub_xml(root: etree._Element, names: _Names) -> None:
         pieces = list(paragraph.iter("{*}t"))
         texts = [piece.text or "" for piece in pieces]
         if (whole := mask("".join(texts))) != "".join(texts) and whole != "".join(map(mask, texts)):
-            for piece in pieces:
-                piece.text = ""
-            pieces[0].text = whole
-            if "wordprocessingml" in pieces[0].tag:
-                pieces[0].set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+            for piece, text in zip(pieces, _split_like(texts, whole), strict=True):
+                piece.text = text
+                if "drawingml" not in piece.tag:
+                    piece.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
     for element in root.iter(etree.Element):
         tag = etree.QName(element).localname
         if element.text and tag in _FORMULAS:

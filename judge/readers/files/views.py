@@ -21,10 +21,13 @@ class SheetCell(BaseModel):
     hidden: bool
     shown: str | None = Field(default=None, description="A number as its format shows it.")
     numeric: bool = Field(default=False, description="`shown` is a number, and not a date or a time.")
+    short_date: bool = Field(default=False, description="`shown` is ISO, where Excel would use the viewer's locale.")
+    overflows: bool = Field(default=False, description="The column is too narrow, so Excel shows ####.")
     fill: str = Field(default="", description="#RRGGBB, with conditional formats applied.")
     colour: str = ""
     bold: bool = False
     italic: bool = False
+    struck: bool = False
     align: str = ""
     wrap: bool = False
 

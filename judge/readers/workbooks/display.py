@@ -3,43 +3,19 @@
 import re
 from dataclasses import replace
 
-import ironcalc
-
 from judge.readers.files.views import SheetCell, SheetView
 from judge.readers.workbooks.addresses import Address, Position
 from judge.readers.workbooks.calculation import Calculation
 from judge.readers.workbooks.contents import Sheet, SheetEntry
-from judge.readers.workbooks.looks import ConditionalFormat, Look, SheetLook
+from judge.readers.workbooks.looks import SHORT_DATES, ConditionalFormat, Look, SheetLook
+from judge.readers.workbooks.number_formats import NumberFormats
 from judge.readers.workbooks.references import shifted
-from judge.readers.workbooks.values import style_of, written
+from judge.readers.workbooks.values import style_of
 from judge.readers.workbooks.workbook import Workbook
 
 MOST_COLUMNS = 40
 _MOST_CONDITIONS = 5000  # cells times rules, on one sheet
-_DEFAULT_WIDTH = 8.43
-_DAYS_TO_1904 = 1462
-_KEPT_OR_SYMBOL = re.compile(r'("[^"]*"|[\\_*].)|\[\$([^\]-]*)[^\]]*\]|([^\x00-\x7f]+)')
 _RED = re.compile(r"^[^;]*;[^;]*\[red\]", re.IGNORECASE)
-
-
-class NumberFormats:
-    """IronCalc's formatter, for the formats that it knows."""
-
-    def __init__(self, date1904: bool = False) -> None:
-        self.date1904 = date1904
-        self._model = ironcalc.create("formats", "en", "UTC")
-        self._style = self._model.get_cell_style(0, 1, 1)
-
-    def shown(self, number: float, code: str) -> str:
-        if code.lower() in ("general", "@") or "?/" in code:
-            return f"{number:.10g}" if abs(number) < 1e10 else written(number)
-        # IronCalc takes a currency only as a quoted text, and rounds the binary number where Excel rounds the decimal.
-        plain = _KEPT_OR_SYMBOL.sub(lambda m: m[1] or (f'"{sign}"' if (sign := m[2] or m[3]) else ""), code)
-        is_date = style_of(code).kind == "date"
-        self._model.update_cell_with_number(0, 1, 1, number * (1 + 1e-15) + _DAYS_TO_1904 * (is_date and self.date1904))
-        self._model.set_cell_style(0, 1, 1, self._style | {"num_fmt": plain})
-        text = str(self._model.get_formatted_cell_value(0, 1, 1)).strip()
-        return written(number, code, self.date1904, rounded=True) if text == "#VALUE!" else text
 
 
 def sheet_view(workbook: Workbook, sheet: Sheet, look: SheetLook, most_rows: int) -> SheetView:
@@ -49,6 +25,8 @@ def sheet_view(workbook: Workbook, sheet: Sheet, look: SheetLook, most_rows: int
     height = min(max([len(grid), *(area.bottom for area in merged)]), most_rows)
     width = min(max([len(grid[0]) if grid else 0, *(area.right for area in merged)]), MOST_COLUMNS)
     marks, all_applied = _conditional_looks(workbook, sheet, look.conditional, height, width)
+    widths = [look.widths.get(column) or look.default_width for column in range(1, width + 1)]
+    spans = {(area.top, area.left): area.right for area in merged}
 
     def cell(at: Position) -> SheetCell | None:
         own, mark = look.cells.get(at, Look()), marks.get(at, Look())
@@ -60,11 +38,14 @@ def sheet_view(workbook: Workbook, sheet: Sheet, look: SheetLook, most_rows: int
             if view.computed and isinstance(value := workbook.value(sheet, at), float):
                 code = own.number_format if own.number_format != "General" else sheet.cells[at].number_format
                 view.shown, view.numeric = formats.shown(value, code), style_of(code).kind in ("plain", "percent")
-                view.align = "right"
+                view.align, view.short_date = "right", code in SHORT_DATES.values()
+                room = sum(widths[at[1] - 1 : spans.get(at, at[1])])
+                view.overflows = code.lower() not in ("general", "@") and _width(view.shown) * own.scale > room
                 own = own._replace(colour="#FF0000") if value < 0 and _RED.match(code) else own
         view.fill, view.colour = mark.fill or own.fill, mark.colour or own.colour
         view.bold, view.italic = mark.bold or own.bold, mark.italic or own.italic
         view.align, view.wrap = own.align or view.align, own.wrap
+        view.struck = mark.struck or own.struck
         return view
 
     return SheetView(
@@ -73,10 +54,15 @@ def sheet_view(workbook: Workbook, sheet: Sheet, look: SheetLook, most_rows: int
         formulas=len(sheet.formulas),
         rows=[[cell((row, column)) for column in range(1, width + 1)] for row in range(1, height + 1)],
         cells_left_out=sum(row > height or column > width for row, column in sheet.cells),
-        widths=[look.widths.get(column) or _DEFAULT_WIDTH for column in range(1, width + 1)],
+        widths=widths,
         merged=[(area.top, area.left, min(area.bottom, height), min(area.right, width)) for area in merged],
         more_drawn=bool(look.graphics) or not all_applied,
     )
+
+
+def _width(text: str) -> float:
+    """In the unit of a column's width, which is a digit. It errs low, so that a number that fits is never hidden."""
+    return sum(1 if sign.isdigit() else 0.8 if sign.isalpha() else 0.45 for sign in text)
 
 
 def _conditional_looks(

@@ -18,6 +18,8 @@ from judge.readers.workbooks.addresses import Area, Position, a1, parse_area, pa
 from judge.readers.workbooks.reading import unescaped
 
 MOST_COLUMNS = 200  # whose widths are kept
+# Excel shows these built-in formats in the manner of whoever opens the file.
+SHORT_DATES = {"14": "yyyy-mm-dd;@;@", "22": "yyyy-mm-dd h:mm;@;@"}
 # A theme's colours in the order in which cells number them.
 _THEME = ("lt1", "dk1", "lt2", "dk2", *(f"accent{number}" for number in range(1, 7)), "hlink", "folHlink")
 _COMPARISONS = {
@@ -39,6 +41,8 @@ class Look(NamedTuple):
     colour: str = ""
     bold: bool = False
     italic: bool = False
+    struck: bool = False
+    scale: float = 1.0  # its font's size over the workbook's; 0 where the text shrinks to fit
     align: str = ""
     wrap: bool = False
     number_format: str = "General"
@@ -72,6 +76,7 @@ class ConditionalFormat(NamedTuple):
 class SheetLook:
     cells: dict[Position, Look] = field(default_factory=dict)
     widths: dict[int, float] = field(default_factory=dict)  # in characters, by column
+    default_width: float = 9.14
     conditional: list[ConditionalFormat] = field(default_factory=list)  # the strongest first
     graphics: list[Graphic] = field(default_factory=list)
 
@@ -94,7 +99,7 @@ def read_looks(path: Path) -> dict[str, SheetLook]:
 
 def _read_sheet(data: bytes, name: str, styles: "_Styles", look: SheetLook) -> None:
     row, rules = 0, []
-    tags = ["{*}row", "{*}col", "{*}conditionalFormatting"]
+    tags = ["{*}row", "{*}col", "{*}sheetFormatPr", "{*}conditionalFormatting"]
     for _, element in etree.iterparse(io.BytesIO(data), tag=tags, resolve_entities=False, remove_comments=True):
         if element.tag.endswith("}row"):
             row, column = int(float(element.get("r", row + 1))), 0
@@ -105,6 +110,8 @@ def _read_sheet(data: bytes, name: str, styles: "_Styles", look: SheetLook) -> N
         elif element.tag.endswith("}col") and element.get("width"):
             columns = range(int(element.get("min", 1)), min(int(element.get("max", 0)), MOST_COLUMNS) + 1)
             look.widths |= dict.fromkeys(columns, float(element.get("width")))
+        elif element.get("defaultColWidth"):
+            look.default_width = float(element.get("defaultColWidth"))
         elif places := element.get("sqref") or element.findtext("{*}sqref"):
             areas = [parse_area(name, _with_rows(place)) for place in places.split()]
             rules += [(int(rule.get("priority", 0)), _rule(rule, areas, styles)) for rule in element.iter("{*}cfRule")]
@@ -152,10 +159,11 @@ class _Styles:
         from openpyxl.styles.numbers import BUILTIN_FORMATS
 
         codes = {str(number): code for number, code in BUILTIN_FORMATS.items()}
-        # Excel shows these two in the reader's own manner.
-        codes |= {"14": "yyyy-mm-dd", "22": "yyyy-mm-dd h:mm"}
+        codes |= SHORT_DATES
         codes |= {each.get("numFmtId", ""): each.get("formatCode", "") for each in root.iterfind("{*}numFmts/*")}
         fonts = {str(index): self._font(font) for index, font in enumerate(root.iterfind("{*}fonts/*"))}
+        sizes = [float(each.get("val", 11)) for each in root.iterfind("{*}fonts/*/{*}sz")]
+        scales = {str(index): size / (sizes[0] or 11) for index, size in enumerate(sizes) if len(sizes) == len(fonts)}
         fills = {str(index): self._fill(fill) for index, fill in enumerate(root.iterfind("{*}fills/*"))}
         for outer in root.iterfind("{*}cellXfs/*"):
             style = next(outer.iter("{*}xf"), outer)
@@ -163,6 +171,7 @@ class _Styles:
             yield fonts.get(style.get("fontId", "0"), Look())._replace(
                 fill=fills.get(style.get("fillId", "0"), ""),
                 align=str(side) if (side := alignment.get("horizontal")) in ("left", "center", "right") else "",
+                scale=0 if alignment.get("shrinkToFit") in ("1", "true") else scales.get(style.get("fontId", "0"), 1),
                 wrap=alignment.get("wrapText") in ("1", "true"),
                 number_format=codes.get(style.get("numFmtId", "0")) or "General",
             )
@@ -170,9 +179,11 @@ class _Styles:
     def _font(self, font: etree._Element | None) -> Look:
         if font is None:
             return Look()
-        bold, italic = (any(on.get("val") not in ("0", "false") for on in font.iterfind(f"{{*}}{tag}")) for tag in "bi")
+        on = {etree.QName(each).localname for each in font.iterfind("{*}*") if each.get("val") not in ("0", "false")}
         colour = self._colour(font.find("{*}color"))
-        return Look(colour="" if colour == "#000000" else colour, bold=bold, italic=italic)
+        return Look(
+            colour="" if colour == "#000000" else colour, bold="b" in on, italic="i" in on, struck="strike" in on
+        )
 
     def _fill(self, fill: etree._Element) -> str:
         solid = fill.find("{*}patternFill[@patternType='solid']/{*}fgColor")

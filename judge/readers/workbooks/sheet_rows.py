@@ -12,7 +12,7 @@ from judge.readers.contract.packages import Package
 from judge.readers.workbooks.addresses import Address
 from judge.readers.workbooks.calculation import Calculation
 from judge.readers.workbooks.contents import Contents, ErrorValue, Sheet, Value
-from judge.readers.workbooks.display import NumberFormats
+from judge.readers.workbooks.number_formats import NumberFormats
 from judge.readers.workbooks.reading import read_contents
 from judge.readers.workbooks.values import moment_of, style_of
 from judge.text import GridRow, ShownMoment, ShownNumber, Table, find_header, table_from_grid, without_blank_rows

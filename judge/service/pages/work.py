@@ -115,6 +115,10 @@ def laid_out(sheet: SheetView) -> Iterator[list[LaidCell]]:
 def cell_text(cell: SheetCell, language: str) -> str:
     """As Excel shows it to a reader of this language."""
     text = cell.text if cell.shown is None else cell.shown
+    if cell.overflows:
+        return "####"
+    if cell.short_date and language == "ru":
+        return re.sub(r"^(\d+)-(\d+)-(\d+)", r"\3.\2.\1", text)
     if cell.numeric and language == "ru":
         return _SEPARATOR.sub(lambda mark: "\u00a0" if mark[0] == "," else ",", text)
     return text

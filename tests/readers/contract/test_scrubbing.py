@@ -89,3 +89,17 @@ def test_other_bytes_pass_only_without_the_name(tmp_path):
     for data, passes in ((b"\0\1 a picture", True), (b"\0\1 Software: Zorblax", False), (b"PK\3\4\0 cut", False)):
         (tmp_path / "a.docx").write_bytes(data)
         assert scrubbed(tmp_path / "a.docx", MASK) == (data if passes else None)
+
+
+def test_a_name_split_over_runs_leaves_each_run_its_own_words(tmp_path):
+    document = docx.Document()
+    paragraph = document.add_paragraph("Made by Zorb")
+    paragraph.add_run("lax on Monday: ").italic = True
+    paragraph.add_run("urgent").bold = True
+    document.save(tmp_path / "a.docx")
+    [runs] = [each.runs for each in docx.Document(io.BytesIO(scrubbed(tmp_path / "a.docx", MASK))).paragraphs]
+    assert [(run.text, run.italic, run.bold) for run in runs] == [
+        ("Made by product", None, None),
+        (" on Monday: ", True, None),
+        ("urgent", None, True),
+    ]

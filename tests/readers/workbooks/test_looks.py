@@ -2,14 +2,16 @@
 
 import pytest
 from hypothesis import given, settings, strategies as st
+from openpyxl import Workbook
 from openpyxl.chart import BarChart, Reference
 from openpyxl.formatting.rule import CellIsRule
-from openpyxl.styles import PatternFill
+from openpyxl.styles import Alignment, Font, PatternFill
 
 from judge.readers import XlsxFile
 from judge.readers.workbooks.addresses import parse_area
-from judge.readers.workbooks.display import NumberFormats
+from judge.readers.workbooks.number_formats import NumberFormats
 from judge.readers.workbooks.transcript import _ranges
+from judge.service.pages.work import cell_text
 from tests.support.cells import write_files
 from tests.support.rich_files import budget
 from tests.support.workbooks import SOURCE, bundled_engines_only, statuses, workbook_findings, write_workbook  # noqa: F401
@@ -70,7 +72,15 @@ def test_the_expert_gets_formats_conditional_fills_merged_cells_and_widths(tmp_p
         (46000, "[$-419]dd.mm.yyyy;@", "09.12.2025"),
         (1.5, "[h]:mm", "36:00"),
         (12.5, "@", "12.5"),
-        (1.5, "# ?/?", "1.5"),
+        (1.5, "# ?/?", "1 1/2"),
+        (-0.3125, "# ??/??", "-5/16"),
+        (2.5, "?/4", "10/4"),
+        (2.999, "# ?/?", "3"),
+        (46000, '[$-FC19]d mmmm yyyy "г."', "9 декабря 2025 г."),
+        (46000, "[$-419]mmmm yyyy;@", "декабрь 2025"),
+        (46000, "[$-ru-RU]dddd", "вторник"),
+        (46000, "[$-407]d. mmmm yyyy", "9. Dezember 2025"),
+        (46000, "[$-409]mmmm d, yyyy", "December 9, 2025"),
         (0.1 + 0.2, "General", "0.3"),
     ],
 )
@@ -137,3 +147,20 @@ def test_the_reader_is_told_a_matching_cells_label_and_a_headline_that_disagrees
     assert (match.status, match.proved) == ("pass", False) and "Анализ!B2 (“Общий план”)" in match.detail
     assert doubt.status == "unknown" and "Анализ!B1 (“Общие расходы”) shows 1195" in doubt.detail
     assert statuses(value_findings(tmp_path, [["Общие расходы", "=B5"], ["Общий план", "=C5"], *table])) == ["pass"]
+
+
+def test_the_expert_sees_hashes_struck_text_and_dates_as_the_customer_does(tmp_path):
+    book = Workbook()
+    book.active.append([1234567.5, 1234567.5, 1234567.5, 1234567890123, 46000, "old", 1234.5, 1234567.5])
+    narrow, wide, shrunk, _general, day, struck, small, merged = book.active[1]
+    for cell in (narrow, wide, shrunk, small, merged):
+        cell.number_format = "#,##0.00"
+    book.active.merge_cells("H1:I1")
+    book.active.column_dimensions["B"].width = book.active.column_dimensions["E"].width = 14
+    shrunk.alignment, day.number_format, struck.font = Alignment(shrink_to_fit=True), "mm-dd-yy", Font(strike=True)
+    book.save(tmp_path / "a.xlsx")
+    row = XlsxFile(tmp_path / "a.xlsx").view().sheets[0].rows[0][:8]
+    assert [cell.overflows for cell in row] == [True] + [False] * 7
+    assert [cell.struck for cell in row] == [False] * 5 + [True, False, False]
+    assert [cell_text(row[at], "ru") for at in (0, 4)] == ["####", "09.12.2025"]
+    assert cell_text(row[4], "en") == "2025-12-09"
