@@ -4,13 +4,12 @@
     python benchmarks/independent.py --calls-out FILE     # the judge's calls, in an order that hides the runs
     python benchmarks/independent.py --replies FILE       # checks alone, beside a model's replies
 
-Replies are OpenAI batch output, or a .json file of {run: {task: reply}}, which outlives a change of the prompt.
+Replies are OpenAI batch output.
 The data set is not part of the repository. Its work and its labels are a language model's.
 """
 
 import argparse
 import json
-import re
 import shutil
 import tempfile
 from pathlib import Path
@@ -30,26 +29,11 @@ SAME_DECISION = {"sources short"}
 Cells = dict[tuple[str, str], Verdict]
 
 
-def score(workspace: Workspace, files: CallFiles | None, runs: tuple[str, ...] = RUNS) -> Cells:
+def score(workspace: Workspace, files: CallFiles | None) -> Cells:
     """With `files` nothing is sent, and the address only names the calls."""
     models = ModelOptions(("openai/reader",), "http://127.0.0.1:9/v1", files=files) if files else None
-    scorings = (score_run(workspace, run, ScoreOptions(models, store=False)) for run in runs)
+    scorings = (score_run(workspace, run, ScoreOptions(models, store=False)) for run in RUNS)
     return {(each.run, each.task_id): each for scoring in scorings for each in scoring.verdicts}
-
-
-def as_batch_output(workspace: Workspace, path: Path) -> Path:
-    lines, calls = [], workspace.root / "calls.jsonl"
-    for run, replies in json.loads(path.read_bytes()).items():
-        score(workspace, files := CallFiles(calls, ()), (run,))
-        files.finish()
-        for call in map(json.loads, calls.read_bytes().splitlines()):
-            task = re.search(r'"task_id": "(\w+)"', call["body"]["messages"][-1]["content"])
-            if task and task[1] in replies:
-                body = {"choices": [{"message": {"content": json.dumps(replies[task[1]])}}]}
-                lines.append({"custom_id": call["custom_id"], "response": {"status_code": 200, "body": body}})
-    output = workspace.root / "replies.jsonl"
-    output.write_text("\n".join(map(json.dumps, lines)), "utf-8")
-    return output
 
 
 def report(title: str, cells: Cells, flaws: dict[str, dict[str, str]]) -> None:
@@ -90,8 +74,6 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         workspace = Workspace(Path(shutil.copytree(given.data, Path(folder, "data"))))
         replies = [given.replies] if given.replies else []
-        if given.replies and given.replies.suffix == ".json":
-            replies = [as_batch_output(workspace, given.replies)]
         if replies or given.calls_out:
             judged = score(workspace, files := CallFiles(given.calls_out, replies))
             print(f"Calls still to ask: {files.finish().to_ask}")

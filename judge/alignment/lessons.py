@@ -28,7 +28,7 @@ _SCHEMA = {
     "required": ["guidelines"],
     "additionalProperties": False,
 }
-_SHOWN = ("turn", "task", "gold", "reference", "conditions", "work")
+_SHOWN = ("turn", "task", "gold", "reference", "source", "facts", "conditions", "work")
 
 
 @dataclass(frozen=True)
@@ -106,9 +106,11 @@ def choose_examples(lessons: Sequence[Lesson], tokens: int) -> list[ScoredExampl
 
 
 def _example(lesson: Lesson, values: re.Pattern[str]) -> ScoredExample:
+    turns = [f"{role}: {text}" for role, text in lesson.case.turns]
     return ScoredExample(
         task_id=lesson.case.key.task_id,
         prompt=lesson.case.prompt.strip(),
+        context="\n".join([*turns, lesson.case.context]).strip(),
         answer="\n".join(text for _, text in lesson.case.work).strip(),
         score=round(lesson.score, 1),
         comment=values.sub("[gold value]", lesson.comment),
@@ -134,11 +136,15 @@ def _told(lesson: Lesson, room: int) -> str:
     """A case in about `room` bytes. What is too long loses its middle."""
     people, proposal = lesson.people, lesson.verdict.proposal
     parts = [(each.kind.capitalize(), each.text) for each in prepare(lesson.case).form.sections if each.kind in _SHOWN]
-    reasons = (
-        [f"{name} {proposal.components.get(name, 0):g}: {why}" for name, why in proposal.reasons.items()]
-        if proposal
-        else []
-    )
+    given = proposal.components if proposal else {}
+    reasons = [
+        f"{name} {given[name]:g}: {why}" if name in given else why
+        for name, why in (proposal.reasons.items() if proposal else ())
+    ]
+    reasons += [
+        f'{"sure" if each.sure else "unsure"}, {each.status}: "{each.quote}" {each.reason}'
+        for each in lesson.verdict.claims
+    ]
     parts.append(
         ("The judge", "\n".join([f"{lesson.verdict.final_score:g} {' '.join(lesson.verdict.rules)}", *reasons]))
     )

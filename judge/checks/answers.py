@@ -103,13 +103,13 @@ def unanswerable(_value: bool, cell: Cell) -> Iterator[Finding]:
 
 @check("grounded")
 def grounded(_value: bool, cell: Cell) -> Iterator[Finding]:
-    """Every code-like value stands verbatim in the task's prompt or inputs."""
-    if cell.gold.unanswerable:  # That check has made the same test, with regard to the refusal.
+    """Every code-like value stands verbatim in the task's prompt or inputs. Other claims are a judge's to read."""
+    # The first has made the same test, with regard to the refusal. With the second, any cited page is a source.
+    if cell.gold.unanswerable or cell.gold.required_citations:
         return
     text = plain("\n".join(passage.text for passage in cell.passages))
     values = _other_values(text, cell.gold, occurrences(cell.gold.needle, text) if cell.gold.needle else [])
     if not values:
-        yield from [] if cell.gold.pass_fail else [passed("code-like values", _("there are none to invent"))]
         return
     source, outside, plainly = _source(cell), set(_invented(values, cell)), set(telling(values, text))
     distinct = {value.text: value for value in values}.values()

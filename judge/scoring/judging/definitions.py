@@ -70,9 +70,10 @@ def examples_for(definition: JudgeDefinition, case: Case) -> tuple[int, ...]:
     prompts = Counter(_plain(example.prompt) for example in definition.examples)
 
     def is_own(example: ScoredExample) -> bool:
-        same_prompt = _plain(example.prompt) == task
+        same_context = not example.context or (case.context and _plain(case.context) in _plain(example.context))
+        same_prompt = _plain(example.prompt) == task and bool(same_context)
         # A prompt that several examples share is a template, and names no task.
-        names_task = same_prompt and bool(task) and prompts[task] == 1
+        names_task = same_prompt and bool(example.context or (task and prompts[task] == 1))
         same_work = _plain(example.answer) == work and (same_prompt or not example.prompt)
         return example.task_id == case.key.task_id or names_task or same_work
 
@@ -92,8 +93,8 @@ def briefing(definition: JudgeDefinition, shown: Sequence[int]) -> str:
 
 def example_text(example: ScoredExample) -> str:
     points = ", ".join(f"{name} {value:g}" for name, value in example.components.items())
-    lines = {"Task": example.prompt, "Work": example.answer, "Experts' total": f"{example.score:g}"}
-    lines |= {"Their points": points, "Their comment": example.comment}
+    lines = {"Task": example.prompt, "Context": example.context, "Work": example.answer}
+    lines |= {"Experts' total": f"{example.score:g}", "Their points": points, "Their comment": example.comment}
     return "\n".join(f"{label}: {text}" for label, text in lines.items() if text)
 
 

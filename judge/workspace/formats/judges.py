@@ -24,6 +24,7 @@ class ScoredExample(BaseModel):
 
     task_id: str = ""
     prompt: str = ""
+    context: str = ""  # what the product was given to read, and the conversation before
     answer: str
     score: float
     components: dict[str, float] = {}

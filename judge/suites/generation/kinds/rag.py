@@ -89,4 +89,5 @@ def corpus_gold(**facts: tuple[Any, Any, FactSection | None]) -> dict[str, Any]:
         "pages": {name: {"document": place.document, "page": place.page} for name, place in places.items()},
         "required_citations": True,
         "external_knowledge_forbidden": True,
+        "grounded": True,
     }
