@@ -1,33 +1,34 @@
-"""The `checks` judge on real short answers that people have judged, beside normalised containment.
+"""The judges that need no key, on real short answers that people have judged, beside normalised containment.
 
-python benchmarks/answers.py [FOLDER] [--half development|held-out] [--list]
+python benchmarks/answers.py [FOLDER] [--local] [--facts] [--fit] [--speed SET] [--workspace DIR]
 
 FOLDER holds JSONL files whose rows have `question`, `answer`, `gold` and `human` (pass or fail). Questions fall into
-two halves by a hash of their text. The checks were mended against the development half only. Exits with 1 where a
-target is missed. `--list` prints the proved failures that people accepted.
+two halves by a hash of their text. Rules and weights were chosen on the development half only. Exits with 1 where a
+target is missed.
 """
 
 import argparse
 import json
+import os
 import re
 import string
 import subprocess
 import sys
 import tempfile
+import time
 import zlib
 from pathlib import Path
-from typing import NamedTuple
+
+import numpy as np
+from scipy import optimize, special, stats
+
+import judge
+from judge.scoring.local.judges import DEFAULT_MODEL
+from judge.scoring.local.readings import WEIGHTS, log_odds
 
 DATA = Path(__file__).parents[2] / "shared" / "data" / "answers"
-HALVES = ("development", "held-out")
-
-
-class Answer(NamedTuple):
-    row: dict
-    accepted: bool  # by people
-    contained: bool  # by the baseline
-    status: str
-    proved: bool
+MOST_ERRORS = {("evouna_nq", "checks"): 0.12, ("evouna_nq", "local"): 0.08}
+LABELS, DRAWS = 100, 400
 
 
 def normalised(text):
@@ -36,91 +37,139 @@ def normalised(text):
     return " ".join(re.sub(r"\b(?:a|an|the)\b", " ", text).split())
 
 
-def spellings(row):
+def references(row):
     return [each for value in row["gold"]["facts"].values() for each in (value if isinstance(value, list) else [value])]
 
 
-def is_numeric(row):
-    """Every gold answer has a figure in it. This is told without our own reading of numbers."""
-    return all(re.search(r"\d", str(each)) for each in spellings(row))
+def contains(row):
+    return any(normalised(each) in normalised(row["answer"]) for each in references(row))
 
 
-def is_plain_number(row):
-    return all(re.fullmatch(r"[$€£]?\d[\d,.]*%?", str(each)) for each in spellings(row))
+def column(rows, value):
+    return np.array([value(row) for row in rows])
 
 
-def half_of(row):
-    return HALVES[zlib.crc32(row["question"].lower().encode()) % 2]
+def held_out(rows):
+    return column(rows, lambda row: zlib.crc32(row["question"].lower().encode()) % 2 == 1)
 
 
-def scored(rows):
+def accepted(rows):
+    return column(rows, lambda row: row["human"] == "pass")
+
+
+def scored(name, rows, judge_name, folder, as_facts=False):
     """Through the product's own way in: a table of answers, scored as a run."""
+    table = Path(folder) / f"{name}{'-facts' * as_facts}.jsonl"
+    with table.open("w", encoding="utf-8") as file:
+        for number, row in enumerate(rows):
+            gold = {"gold": row["gold"]} if as_facts else {"reference": references(row)}
+            line = {"task_id": str(number), "prompt": row["question"], "answer": row["answer"], **gold}
+            print(json.dumps(line), file=file)
+    command = [sys.executable, "-m", "judge", "score", table, "--json", "--workspace", folder]
+    done = subprocess.run(command + ["--model", "local"] * (judge_name == "local"), stdout=subprocess.PIPE, check=False)
+    cells = {cell["task_id"]: cell for cell in json.loads(done.stdout)["cells"]}
+    return [cells[str(number)] for number in range(len(rows))]
+
+
+def errors(rows, cells):
+    """A cell with no score is an error, whatever people said."""
+    return column(cells, lambda cell: cell["final_score"]) != np.where(accepted(rows), 100, 0)
+
+
+def saving(rows, cells):
+    """How many times as many experts' scores alone would give as narrow an interval, and the interval's coverage."""
+    names = sorted({name for cell in cells for name in cell["signals"]})
+    features = [[cell["final_score"], *(100 * cell["signals"].get(name, np.nan) for name in names)] for cell in cells]
+    truth, random, found = 100.0 * accepted(rows), np.random.default_rng(0), []
+    for _ in range(DRAWS):
+        expert, drawn = np.full(len(rows), np.nan), random.choice(len(rows), LABELS, replace=False)
+        expert[drawn] = truth[drawn]
+        ours = judge.estimate(np.array(features, float), expert, scale=(0, 100))
+        # Both intervals are for these rows, so the baseline too has the finite population correction.
+        alone = 2 * stats.t.ppf(0.975, LABELS - 1) * stats.sem(truth[drawn]) * (1 - LABELS / len(rows)) ** 0.5
+        found.append((alone, ours.high - ours.low, ours.low <= truth.mean() <= ours.high))
+    alone, width, coverage = np.mean(found, axis=0)
+    return (alone / width) ** 2, coverage
+
+
+def report(name, rows, judged):
+    held = held_out(rows)
+    print(f"\n{name}: errors on {sum(~held)} development and {sum(held)} held-out answers")
+    wrong = column(rows, contains) != accepted(rows)
+    print(f"  containment {wrong[~held].mean():6.1%} {wrong[held].mean():6.1%}")
+    is_met, baseline = True, wrong[held].mean()
+    for judge_name, cells in judged.items():
+        wrong, unjudged = errors(rows, cells), sum(cell["final_score"] is None for cell in cells)
+        line = f"  {judge_name:11} {wrong[~held].mean():6.1%} {wrong[held].mean():6.1%}  {unjudged} unjudged"
+        if sum(held) > 2 * LABELS:
+            times, coverage = saving(np.array(rows)[held], np.array(cells)[held])
+            line += f"; {LABELS} held-out labels are worth {times:.2f} times as many, coverage {coverage:.1%}"
+        is_missed = wrong[held].mean() > MOST_ERRORS.get((name, judge_name), baseline)
+        print(line + "  MISSED" * bool(is_missed))
+        is_met &= not is_missed
+    return is_met
+
+
+def fit(rows, cells):
+    """Logistic regression on the development answers that the model read."""
+    used = ~held_out(rows) & column(cells, lambda cell: any("small model" in f["detail"] for f in cell["findings"]))
+    signals = [cell["signals"] for cell in np.array(cells)[used]]
+    x, y = np.array([[1, each["overlap"], log_odds(each["entailment"])] for each in signals]), accepted(rows)[used]
+    best = optimize.minimize(lambda w: -special.log_expit(np.where(y, 1, -1) * (x @ w)).sum(), np.zeros(3)).x
+    print(f"\nweights on {len(y)} answers:", dict(zip(WEIGHTS, best.round(2).tolist(), strict=True)))
+
+
+def speed(name, rows):
+    """A whole `judge score` with nothing cached, beside transformers' pipeline on every whole answer and reference."""
+    before = os.times()
     with tempfile.TemporaryDirectory() as folder:
-        table = Path(folder) / "answers.jsonl"
-        lines = (
-            {"task_id": str(number), "prompt": row["question"], "answer": row["answer"], "gold": row["gold"]}
-            for number, row in enumerate(rows)
-        )
-        table.write_text("".join(json.dumps(line) + "\n" for line in lines), encoding="utf-8")
-        command = [sys.executable, "-c", "from judge.cli import main; main()", "score", table, "--json"]
-        done = subprocess.run([*command, "--workspace", folder], stdout=subprocess.PIPE, check=False)
-        cells = {cell["task_id"]: cell for cell in json.loads(done.stdout)["cells"]}
-    for number, row in enumerate(rows):
-        contained = any(normalised(each) in normalised(row["answer"]) for each in spellings(row))
-        # An empty answer is a proved zero before any check is run.
-        found = [(f["status"], f["proved"]) for f in cells[str(number)]["findings"] if f["check"] == "facts"]
-        yield Answer(row, row["human"] == "pass", contained, *(found[0] if found else ("fail", True)))
+        cells = scored(name, rows, "local", folder)
+    after = os.times()
+    ours = after.children_user + after.children_system - before.children_user - before.children_system
 
+    started = time.process_time()
+    from transformers import pipeline
 
-def share(count, total):
-    return f"{count} of {total} ({count / total:.1%})" if total else "none"
+    classify = pipeline("text-classification", DEFAULT_MODEL, dtype="float32", top_k=None, truncation=True)
 
+    def entails(row, reference):
+        premise, hypothesis = (f"question: {row['question']} answer: {each}" for each in (row["answer"], reference))
+        scores = classify({"text": premise, "text_pair": hypothesis})
+        return next(each["score"] for each in scores if each["label"] == "entailment")
 
-def report(name, answers):
-    proved = [each for each in answers if each.status == "fail" and each.proved]
-    accepted = [each for each in answers if each.accepted]
-    numeric = [each for each in answers if is_numeric(each.row) and not each.accepted]
-    unfair = sum(each.accepted for each in proved)
-    caught = sum(each.status == "fail" and each.proved for each in numeric)
-    # An `unknown` gives no score, and is counted as an error whatever people said.
-    errors = sum(each.status != ("pass" if each.accepted else "fail") for each in answers)
-    baseline = sum(each.contained != each.accepted for each in answers)
-    print(f"\n{name}: {len(answers)} answers")
-    print(f"  proved failures that people accepted    {share(unfair, len(proved))}")
-    print(f"  accepted answers with a proved failure  {share(unfair, len(accepted))}")
-    print(f"  wrong numeric answers proved wrong      {share(caught, len(numeric))}")
-    plain = [each.status == "fail" and each.proved for each in numeric if is_plain_number(each.row)]
-    print(f"    where the gold is a plain number      {share(sum(plain), len(plain))}")
-    unfairly = [each.accepted for each in proved if is_plain_number(each.row)]
-    print(f"    and of those proofs, people accepted  {share(sum(unfairly), len(unfairly))}")
-    print(f"  errors of `checks`                      {share(errors, len(answers))}", end="")
-    print(f", {sum(each.status == 'unknown' for each in answers)} of them `unknown`")
-    print(f"  errors of normalised containment        {share(baseline, len(answers))}")
-    return {
-        "at most 2% of proved failures were accepted": unfair <= 0.02 * len(proved),
-        "at least 85% of wrong numeric answers are proved wrong": caught >= 0.85 * len(numeric),
-        "fewer errors than containment": errors < baseline,
-    }
+    follows = column(rows, lambda row: max(entails(row, each) for each in references(row)))
+    theirs = time.process_time() - started
+    share = column(cells, lambda cell: cell["signals"].get("overlap", 0))
+    odds = WEIGHTS["intercept"] + WEIGHTS["overlap"] * share + WEIGHTS["entailment"] * column(follows, log_odds)
+    wrong, baseline = errors(rows, cells).mean(), ((column(rows, contains) | (odds >= 0)) != accepted(rows)).mean()
+    print(f"\n{name}, {len(rows)} answers: local {ours:.0f} CPU s, errors {wrong:.1%}")
+    print(f"  the pipeline {theirs:.0f} CPU s, {theirs / ours:.1f} times as long, errors {baseline:.1%}")
+    return theirs >= 3 * ours and wrong <= baseline + 0.005
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", nargs="?", type=Path, default=DATA)
-    parser.add_argument("--half", choices=HALVES)
-    parser.add_argument("--list", action="store_true")
+    parser.add_argument("--local", action="store_true", help="also run --model local")
+    parser.add_argument("--facts", action="store_true", help="give the gold as a fact, and not as references")
+    parser.add_argument("--fit", action="store_true", help="print the weights for --model local")
+    parser.add_argument("--speed", metavar="SET", help="only time --model local, on this file of the folder")
+    parser.add_argument("--workspace", help="keep the scores and the model's cache here")
     options = parser.parse_args()
-    lines = [line for path in sorted(options.folder.glob("*.jsonl")) for line in path.read_bytes().splitlines()]
-    if not (rows := [row for row in map(json.loads, lines) if options.half in (None, half_of(row))]):
-        sys.exit(f"{options.folder} has no answers; name a folder of JSONL files.")
-    answers, missed = list(scored(rows)), False
-    for half in [options.half] if options.half else HALVES:
-        for target, is_met in report(half, [each for each in answers if half_of(each.row) == half]).items():
-            print(f"  {'met   ' if is_met else 'MISSED'} {target}")
-            missed |= not is_met
-    for each in answers if options.list else ():
-        if each.accepted and each.status == "fail" and each.proved:
-            print(f"{each.row['question']} | {spellings(each.row)} | {' '.join(each.row['answer'].split())[:120]}")
-    sys.exit(missed)
+    paths = sorted(options.folder.glob(f"{options.speed or '*'}.jsonl"))
+    if not (sets := {path.stem: [*map(json.loads, path.read_bytes().splitlines())] for path in paths}):
+        sys.exit(f"{options.folder} has no such answers; name a folder of JSONL files.")
+    if options.speed:
+        sys.exit(not speed(options.speed, sets[options.speed]))
+    judges, met, read = ["checks", *["local"] * (options.local or options.fit)], [], []
+    with tempfile.TemporaryDirectory() as folder:
+        for name, rows in sets.items():
+            judged = {each: scored(name, rows, each, options.workspace or folder, options.facts) for each in judges}
+            met.append(report(name, rows, judged))
+            read += judged.get("local", [])
+    if options.fit:
+        fit([row for rows in sets.values() for row in rows], read)
+    sys.exit(not all(met))
 
 
 if __name__ == "__main__":

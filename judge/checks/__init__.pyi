@@ -1,3 +1,4 @@
+from .answer_wording import question_in as question_in
 from .cell import Cell as Cell
 from .execution.executors import LocalExecutor as LocalExecutor
 from .execution.opening import open_executor as open_executor

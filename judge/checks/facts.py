@@ -3,17 +3,20 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
+from judge.checks.answer_wording import question_in
 from judge.checks.cell import ANSWER, Cell
 from judge.checks.registry import check, failed, gold_check, passed, unknown
 from judge.errors import Unreadable, listed
-from judge.messages import _, joined
+from judge.messages import _, joined, ngettext
 from judge.text import (
     Haystack,
     Hit,
+    Overlap,
     Value,
     evident_language,
     is_exact,
@@ -21,6 +24,7 @@ from judge.text import (
     scaled,
     sentence_at,
     sentences,
+    word_overlap,
 )
 from judge.workspace import Finding, GoldCard, Task
 
@@ -43,13 +47,21 @@ def not_found(subject: object, detail: str, spellings: Sequence[Value], language
     return failed(subject, detail, proved=False).model_copy(update={"exact": exact})
 
 
+def graded(finding: Finding, share: float) -> Finding:
+    return finding.model_copy(update={"overlap": share})
+
+
+def rival_note(shared: Overlap) -> list[str]:
+    return [_("the work has “{other}” instead", other=shared.rival)] if shared.rival else []
+
+
 @lru_cache(maxsize=16)
 def searchable(text: str, language: str) -> Haystack:
     """The checks of one cell share one reading of its text. `language` serves where the text has no words."""
     return Haystack(text, evident_language(text) or language)
 
 
-class _Work:
+class Work:
     """The passages of a cell as one text."""
 
     def __init__(self, cell: Cell) -> None:
@@ -57,15 +69,31 @@ class _Work:
         self.text = searchable(_BETWEEN.join(text for _, text in cell.passages), cell.language)
 
     def spellings(self, name: str) -> list[Value]:
-        given, cell = self.cell.gold.all_facts[name], self.cell
-        return [*given, *(each for value in given for each in scaled(value, cell.task.prompt, cell.language))]
+        return self.at_every_scale(self.cell.gold.all_facts[name])
+
+    def at_every_scale(self, values: Sequence[Value]) -> list[Value]:
+        cell = self.cell
+        return [*values, *(each for value in values for each in scaled(value, cell.task.prompt, cell.language))]
+
+    @cached_property
+    def question(self) -> str:
+        return question_in(self.cell.task.prompt)
+
+    def overlap(self, values: Sequence[Value]) -> Overlap | None:
+        """The best overlap with any of the values that are words. A number, a date or a code is there or it is not."""
+        words = (str(value) for value in values if not is_exact(value, self.cell.language))
+        found = (word_overlap(value, self.text, self.question) for value in words)
+        own = (Overlap(0, each.total) if each.hit and self._is_inherited(each.hit) else each for each in found)
+        return max(own, key=lambda each: (each.is_enough, each.share), default=None)
 
     def read(self, name: str) -> tuple[list[Hit], list[Hit]]:
         """The mentions of a fact, and the sure ones of its distractors. `Aurora` within `Aurora Plus` is neither."""
-        wrong = [hit for hit in self._own(name, self.cell.gold.distractors.get(name, [])) if not hit.doubt]
+        wrong = [hit for hit in self.own(name, self.cell.gold.distractors.get(name, [])) if not hit.doubt]
         if not wrong and (sure := self._first_sure(name)):
             return [sure], []
-        hits = self._own(name, self.spellings(name))
+        hits = self.own(name, self.spellings(name))
+        if wrong and not hits and (shared := self.overlap(self.spellings(name))) and shared.hit and shared.is_enough:
+            hits = [replace(shared.hit, doubt=_("only some of its words are given"))]
         return _outside(hits, wrong), _outside(wrong, [hit for hit in hits if not hit.doubt])
 
     def has_inherited(self, name: str) -> bool:
@@ -73,6 +101,9 @@ class _Work:
 
     def lacks(self, name: str, detail: str) -> Finding:
         return not_found(name, detail, self.cell.gold.all_facts[name], self.cell.language)
+
+    def doubt(self, value: Value, hit: Hit) -> str:
+        return _("this may be {value}, but {why}; see {place}", value=value, why=hit.doubt, place=self.show(hit))
 
     def show(self, hit: Hit) -> str:
         ends = list(accumulate(len(text) + len(_BETWEEN) for _where, text in self.cell.passages))
@@ -83,7 +114,7 @@ class _Work:
         hits = (hit for value in self.spellings(name) for hit in self.text.mentions(value, name, self.cell.language))
         return next((hit for hit in hits if not hit.doubt and not self._is_inherited(hit)), None)
 
-    def _own(self, name: str, spellings: Sequence[Value]) -> list[Hit]:
+    def own(self, name: str, spellings: Sequence[Value]) -> list[Hit]:
         hits = mentions(self.text, name, spellings, self.cell.language)
         return [hit for hit in hits if not self._is_inherited(hit)]
 
@@ -105,11 +136,11 @@ class _Work:
 
 @check("facts")
 def facts(_value: object, cell: Cell) -> Iterator[Finding]:
-    """Each fact stands in the required files, or in the answer where no file is required.
+    """Each fact stands in the required files, or in the answer where no file is required. Of words, half will do.
 
     Nothing is proved: a value that is there may not be asserted, and one that is not may be spelled otherwise.
     """
-    work = _Work(cell)
+    work = Work(cell)
     for name, (value, *_others) in cell.gold.all_facts.items():
         hits, wrong = work.read(name)
         right = [hit for hit in hits if not hit.doubt]
@@ -117,21 +148,20 @@ def facts(_value: object, cell: Cell) -> Iterator[Finding]:
             detail = _("a word does not show that a refusal is justified; see {place}", place=work.show(right[0]))
             yield unknown(name, detail)
         elif right:
-            yield passed(name, _("in {place}", place=work.show(right[0])), proved=False)
+            yield graded(passed(name, _("in {place}", place=work.show(right[0])), proved=False), 1)
         elif wrong and all(hit.denied for hit in hits):
             detail = _("expected {value}, but its distractor stands in {place}", value=value, place=work.show(wrong[0]))
-            yield work.lacks(name, detail)
+            yield graded(work.lacks(name, detail), 0)
         elif hits:
-            why, place = hits[0].doubt, work.show(hits[0])
-            yield unknown(name, _("this may be {value}, but {why}; see {place}", value=value, why=why, place=place))
+            yield unknown(name, work.doubt(value, hits[0]))
         else:
-            yield _absent(name, work)
+            yield _by_overlap(name, work)
 
 
 @check("distractors")
 def distractors(named: dict[str, list[Value]], cell: Cell) -> Iterator[Finding]:
     """No archived or look-alike value is given in place of the right one. Beside it, only a reader can tell."""
-    work = _Work(cell)
+    work = Work(cell)
     for name, (rival, *_others) in _of_facts(named, cell.gold):
         hits, wrong = work.read(name)
         is_right = any(not hit.doubt for hit in hits)
@@ -173,14 +203,24 @@ def _outside(hits: list[Hit], others: list[Hit]) -> list[Hit]:
     return [hit for hit in hits if not is_inside(hit)]
 
 
-def _absent(name: str, work: _Work) -> Finding:
+def _by_overlap(name: str, work: Work) -> Finding:
+    gold = work.cell.gold
+    shared = work.overlap(gold.all_facts[name]) or Overlap(0, 0)
+    count = ngettext("{found} of its {n} word", "{found} of its {n} words", shared.total, found=shared.found)
+    if shared.hit and shared.is_enough and not gold.refusal_allowed:
+        detail = joined(", ", [count, _("in {place}", place=work.show(shared.hit))])
+        return graded(passed(name, detail, proved=False), shared.share)
+    return graded(_absent(name, work, [*[count] * bool(shared.found), *rival_note(shared)]), shared.share)
+
+
+def _absent(name: str, work: Work, remarks: list[str]) -> Finding:
     cell, spellings = work.cell, work.spellings(name)
 
     def stands_in(text: str, language: str | None = None) -> bool:
         return bool(mentions(Haystack(text, language), name, spellings, cell.language))
 
     where = listed(path.name for path in cell.required) if cell.required else ANSWER
-    notes: list[str] = [_("{value} was not found in {where}", value=spellings[0], where=where)]
+    notes: list[str] = [_("{value} was not found in {where}", value=spellings[0], where=where), *remarks]
     if name not in cell.gold.facts:
         notes.append(_("the key was only guessed to be a fact, so put it under `facts` to require it"))
         return unknown(name, joined("; ", notes))

@@ -99,6 +99,8 @@ class Model:
 
 def resolve(name: str, options: ModelOptions, settings: Settings) -> Model:
     """Find out how `name` is reached, and refuse a budget or a batch that cannot work with it."""
+    if options.is_local(name, settings):
+        raise InputError(_("{name} can only score answers against facts and references; name an LLM.", name=name))
     entry = listing(name)
     provider, slash, wire_name = name.partition("/")
     if not slash:

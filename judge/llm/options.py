@@ -44,6 +44,10 @@ class ModelOptions:
         if self.budget is not None and not 0 <= self.budget < math.inf:
             raise InputError(f"--budget is {self.budget}. Give an amount in US dollars, such as 20.")
 
+    def is_local(self, name: str, settings: Settings) -> bool:
+        """`local` and `local/NAME` run in this process, unless the user gave that name to a server's model."""
+        return name.partition("/")[0] == "local" and not self.base_url and name not in settings.models
+
     def with_defaults(self, settings: Settings) -> "ModelOptions":
         defaults = settings.judge
         return replace(

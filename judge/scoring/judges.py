@@ -39,6 +39,10 @@ class ChecksJudge:
 def pick_judge(workspace: Workspace, options: ModelOptions | None) -> Judge[Inspected]:
     """With `options` None the judge is `checks`, whatever judge.toml names."""
     if options and (models := options.with_defaults(workspace.settings)).models:
+        if any(models.is_local(name, workspace.settings) for name in models.models):
+            from judge.scoring.local.judges import LocalJudge
+
+            return LocalJudge(models, workspace)
         from judge.scoring.judging.judges import LlmJudge
 
         return LlmJudge(models, workspace)

@@ -38,8 +38,10 @@ def plan_run(workspace: Workspace, run: Run | str, options: ScoreOptions, progre
 
     source = open_source(workspace, run)
     llm = pick_judge(workspace, options.models)
-    if not isinstance(llm, LlmJudge):
+    if not llm.reads:
         raise InputError("--dry-run shows what an LLM judge would cost; name one with --model.")
+    if not isinstance(llm, LlmJudge):
+        return Plan()  # The local model makes no call and costs nothing.
     with closing(inspected_cells(workspace, source, options, progress)) as cells:
         return llm.plan(cells)
 

@@ -19,6 +19,7 @@ from .layout import (
     sentences as sentences,
 )
 from .numbers import Number as Number
+from .overlap import Overlap as Overlap, word_overlap as word_overlap
 from .plain import Plain as Plain, without_comments as without_comments
 from .quotes import (
     contains_quote as contains_quote,

@@ -13,7 +13,7 @@ from judge.messages import _
 from judge.text.amounts import DISTINCTIVE, match_date, match_number
 from judge.text.dates import WrittenDate
 from judge.text.languages import detect_language, evident_language
-from judge.text.names import match_person, match_transliterated, match_untitled, parse_person
+from judge.text.names import match_person, match_transliterated, parse_person
 from judge.text.numbers import Number
 from judge.text.phrases import match_phrase
 from judge.text.scans import Match, Scan
@@ -27,7 +27,6 @@ _STRIKE = re.compile(r"(?<!~)~~(?!~)(?:[^~\n]|\n(?!\n)|~(?!~))++~~|<(s|del|strik
 _DENIAL = re.compile(r"(?:\bне|\bnot|n't) [\"«“€$£]?\Z")
 _DATE_TAIL = re.compile(r"(?: ?(?:г|года?)| 00:00:00)?\.?")
 _SEQUEL = re.compile(r" (?:Plus|Prime|Pro|Max|Lite|Next|North|South|East|West|Плюс|Прайм|I{2,3}|2\.0)\b")
-_COMPANY = re.compile(r"(?:ООО|[ЗОП]?АО|ИП) [«\"“]?(.+?)[»\"”]?|(.+?),? (?:Ltd|LLC|Inc|GmbH|plc|Corp|S\.A)\.?")
 _CODE = re.compile(r"(?=.*\d)(?:[^a-zа-я]+|(?!\d+[a-zа-я]+$)[\w./-]+)")
 _STANDARD = re.compile(r"(iso|iec|гост)(?:/iec| р)? ?(\d+(?:\.\d+)*)")
 _SCALE_WORDS = {10**3: "thousand", 10**6: "million", 10**9: "billion"}
@@ -173,13 +172,9 @@ def _matches(sought: Number | WrittenDate | Scan, scan: Scan, name: str) -> Iter
         person = parse_person(sought.text)
         if person:
             yield from match_person(person, scan)
-        yield from match_untitled(sought.text, scan)
         for match in match_phrase(sought, scan, person=bool(person and person.has_gender)):
             longer = not match.doubt and sought.text.istitle() and _SEQUEL.match(scan.text, match.end)
             yield match._replace(doubt=_("it may be the beginning of another name")) if longer else match
-        if company := _COMPANY.fullmatch(sought.text):
-            for match in match_phrase(Scan(company[1] or company[2], sought.language), scan):
-                yield match._replace(doubt=_("its legal form is another or is not given"))
         if standard := _STANDARD.fullmatch(sought.lower):
             yield from _match_standard(standard[1], standard[2], scan)
         if sought.text.isalpha() and sought.text.istitle():

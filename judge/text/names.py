@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 
-from judge.messages import _
 from judge.text.numerals import numeral
 from judge.text.scans import Match, Scan
 from judge.text.words import is_form, is_russian, sound
@@ -58,27 +56,14 @@ def parse_person(text: str) -> Person | None:
     return Person(last, tuple(parts[:-1]))
 
 
+def is_title(word: str) -> bool:
+    return bool(_TITLES.fullmatch(word))
+
+
 def match_person(person: Person, scan: Scan) -> Iterator[Match]:
     for word in _IN_TEXT.finditer(scan.text):
-        written = word[0].lower()
-        if _is(person.surname, written):
-            match = _around(person, scan.text, *word.span())
-            if match:
-                yield match
-        elif _sounds_like(person.surname, written):
-            before = _neighbours(scan.text, word.start(), forward=False)
-            if before and _sounds_like(person.given[0], before[0].word):
-                yield Match(before[0].start, word.end(), _("it may be the same name in another alphabet"))
-
-
-def match_untitled(text: str, scan: Scan) -> Iterator[Match]:
-    """A name without its first word, which may be a title: `Horatio Nelson` for `Admiral Horatio Nelson`."""
-    rest = text.partition(" ")[2]
-    person = parse_person(rest)
-    for match in match_person(person, scan) if person else ():
-        before = _neighbours(scan.text, match.start, forward=False)
-        other = before and not before[0].apart and not _TITLES.fullmatch(before[0].word)
-        yield match._replace(doubt=match.doubt or _("another word begins the name")) if other else match
+        if _is(person.surname, word[0].lower()) and (match := _around(person, scan.text, *word.span())):
+            yield match
 
 
 def match_transliterated(name: str, scan: Scan) -> Iterator[Match]:
@@ -87,8 +72,6 @@ def match_transliterated(name: str, scan: Scan) -> Iterator[Match]:
         written = word[0].lower()
         if is_russian(written) != is_russian(name) and is_form(name, written):
             yield Match(*word.span())
-        elif _sounds_like(name, written):
-            yield Match(*word.span(), _("it may be the same name in another alphabet"))
 
 
 @dataclass(frozen=True)
@@ -129,7 +112,7 @@ def _around(person: Person, text: str, start: int, end: int) -> Match | None:
                 return None
             return Match(before[count - 1].start, end)
     # In "Ольга Ветрова, Ирина Соколова" each name already has its other half.
-    someone_else = bool(before) and not before[0].apart and not _TITLES.fullmatch(before[0].word)
+    someone_else = bool(before) and not before[0].apart and not is_title(before[0].word)
     joined = after[:1] + [each for each in after[1:2] if not each.apart]
     words = [each.word for each in joined]
     if joined and not (someone_else and joined[0].apart):
@@ -139,9 +122,7 @@ def _around(person: Person, text: str, start: int, end: int) -> Match | None:
         plain = not joined[0].apart and len(words[-1]) > 1 and not _PATRONYMIC.fullmatch(words[-1])
         if plain and not _ONLY_SURNAME.fullmatch(words[-1]) and _fits(person, words[:1]):
             return Match(start, joined[0].end)
-    if someone_else or (joined and not joined[0].apart):
-        return None
-    return Match(start, end, _("only the last name is given"))
+    return None
 
 
 def _fits(person: Person, words: list[str], surname_first: bool = False) -> bool:
@@ -165,9 +146,3 @@ def _is(name: str, word: str) -> bool:
         return False
     ours, theirs = name.split("-"), word.split("-")
     return len(ours) == len(theirs) and all(map(is_form, ours, theirs))
-
-
-def _sounds_like(name: str, word: str) -> bool:
-    if is_russian(name) == is_russian(word) or len(word) < 4:
-        return False
-    return SequenceMatcher(None, sound(name), sound(word)).ratio() >= 0.7

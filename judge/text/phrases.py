@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from judge.messages import _
 from judge.text.amounts import compare, compare_dates
 from judge.text.dates import WrittenDate
-from judge.text.layout import sentence_at
 from judge.text.numbers import Number
 from judge.text.numerals import numeral
 from judge.text.plain import UNSPACED
@@ -19,9 +18,7 @@ _GAP = re.compile(r"[ \t\"«»“”„'()\[\]:,/|–—-]{0,5}\n?[ \"«“]{0,3
 _JOINER = re.compile(r" ?(?:/|из|out of|of) ?| ?(?:[-–—]|до|to|по) ?")
 _CODE_BEFORE = re.compile(r"(?:\w|[A-ZА-Я\d][-_]|\d[.,])\Z")
 _CODE_AFTER = re.compile(r"\w|[-_][A-ZА-Я\d]")
-_FOOTNOTE = re.compile(r"(?<=[a-zа-я]{3})\d{1,2}(?![\w-]|[.,]\d)")
 _ARTICLE = re.compile(r"(?:the|an?) ", re.IGNORECASE)
-_NEGATIONS = frozenset({"не", "нет", "без", "not", "no"})
 
 
 @dataclass(frozen=True)
@@ -38,7 +35,7 @@ _Element = _Word | Number | WrittenDate
 
 
 def match_phrase(sought: Scan, scan: Scan, person: bool = False) -> Iterator[Match]:
-    """The places where the words of `sought` stand in order, or failing that within one sentence."""
+    """The places where the words of `sought` stand in order."""
     elements = _elements(sought, values=True, person=person)
     if not elements or UNSPACED.search(sought.text):
         literal = re.escape(sought.lower.strip())
@@ -51,11 +48,6 @@ def match_phrase(sought: Scan, scan: Scan, person: bool = False) -> Iterator[Mat
             if match and start not in seen and _is_whole(match, scan, literal=attempt is not elements):
                 seen.add(start)
                 yield match
-            elif match and start not in seen and _is_footnoted(match, scan):
-                seen.add(start)
-                yield match if len(attempt) > 1 else match._replace(doubt=_("a digit is joined to it"))
-    if not seen:
-        yield from _scattered(elements, scan)
 
 
 def _elements(sought: Scan, values: bool, person: bool = False) -> list[_Element]:
@@ -169,12 +161,6 @@ def _compare_words(word: _Word, token: str, alone: bool) -> str | None:
     return None if theirs not in forms(ours) else _("its ending differs") if surname else ""
 
 
-def _is_footnoted(match: Match, scan: Scan) -> bool:
-    """Text copied from a chat keeps a footnote's mark as a plain digit: `Lake Baikal1`."""
-    opens = not _CODE_BEFORE.search(scan.text, max(0, match.start - 2), match.start)
-    return opens and bool(_FOOTNOTE.match(scan.text, match.end))
-
-
 def _is_whole(match: Match, scan: Scan, literal: bool) -> bool:
     """The match is no part of a longer code or number: `NS-FIN-04` of `NS-FIN-04-26`, `Aurora` of `Aurora-2`."""
     text, start, end = scan.text, match.start, match.end
@@ -185,23 +171,3 @@ def _is_whole(match: Match, scan: Scan, literal: bool) -> bool:
     if not literal:
         return True
     return not any(n.start < start < n.end or n.start < end < n.end for n in (*scan.numbers, *scan.number_words))
-
-
-def _scattered(elements: list[_Element], scan: Scan) -> Iterator[Match]:
-    """A sentence that holds all the words of a phrase, in another order or with others between."""
-    words = [element for element in elements if isinstance(element, _Word)]
-    values = [element for element in elements if not isinstance(element, _Word)]
-    wanted = {forms(word.text.lower()) for word in words if len(word.text) > 3 or word.text.lower() in _NEGATIONS}
-    is_name_or_code = any(word.text.isdigit() or word.capitalised for word in words[1:])
-    if len(wanted) + len(values) < 2 or is_name_or_code or (words and words[0].capitalised and values):
-        return
-    end = 0
-    for position in sorted(_starts(values[0] if values else max(words, key=lambda word: len(word.text)), scan)):
-        if position < end or (values and not _step(values[0], scan, position, alone=False)):
-            continue
-        start, end = sentence_at(scan.text, position)
-        written = set(_TOKEN.findall(scan.lower, start, end))
-        if all(map(written.intersection, wanted)) and all(
-            any(_step(v, scan, at, False) for at in range(start, end)) for v in values
-        ):
-            yield Match(start, end, _("its words stand apart or in another order"))

@@ -180,3 +180,15 @@ def test_text_taken_over_from_an_input_earns_no_fact(tmp_path, added, status):
     files = {"files": [tmp_path / "result.docx"], "inputs": [tmp_path / "input.docx"]}
     [finding] = findings(tmp_path, {"facts": {"limit": 275000}, "required_files": ["docx"]}, "facts", **files)
     assert (finding.status, finding.proved, "taken over" in finding.detail) == (status, False, status == "fail")
+
+
+@pytest.mark.parametrize(
+    ("fact", "rival", "answer", "status"),
+    [
+        ("отдел закупок", "отдел продаж", "Отвечает отдел продаж.", "fail"),
+        ("Ирина Ветрова", "Олег Громов", "Отвечает Ветрова, а раньше отвечал Олег Громов.", "unknown"),
+    ],
+)
+def test_half_of_a_fact_does_not_pass_beside_its_distractor(tmp_path, fact, rival, answer, status):
+    gold = {"facts": {"owner": fact}, "distractors": {"owner": rival}}
+    assert statuses(tmp_path, gold, answer=answer) == {"facts": status, "distractors": status}

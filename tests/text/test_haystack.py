@@ -132,10 +132,6 @@ FOUND = [
     ("Анна Лапина", "Анне Лапиной"),
     ("the Danube", "Danube. ¦ along the Danube"),
     ("a loss of the signal", "the loss of signal ¦ loss of a signal"),
-    ("Admiral Horatio Nelson", "Horatio Nelson led it."),
-    ("Dr. Jane Smith", "by Jane Smith ¦ Prof Jane Smith"),
-    ("генерал Иван Петров", "с Иваном Петровым"),
-    ("Lake Baikal", "It is Lake Baikal1."),
 ]
 ABSENT = [
     (3, r"2/3 ¦ 2 / 3 ¦ 3/4 ¦ 3 1/2 ¦ $\frac{2}{3}$ ¦ \dfrac{3}{4} ¦ 3\sqrt{2} ¦ √3 ¦ sqrt(3) ¦ 2^3 ¦ 3^{2} ¦ 3² ¦ 3π"),
@@ -202,8 +198,6 @@ ABSENT = [
 DOUBTFUL = [
     (275, "275 тыс. ¦ 275k ¦ 250–275 тыс."),
     ("$518 million", "Dividends 518"),
-    ("Aurora", "Aurora2"),
-    ("North Atlantic Ocean", "South Atlantic Ocean"),
     ("Иван Кузнец", "Иван Кузнецов"),
     ("ГОСТ 7.32", "ГОСТ Р 7.32"),
     (275000, "лимит не 275 000, а 300 000 ¦ около 0,28 млн ¦ −275 000 ¦ лимит равен 275,000"),
@@ -215,10 +209,7 @@ DOUBTFUL = [
     ("48 часов", "2 суток ¦ Норматив: 48."),
     ("45/100", "45 баллов"),
     ("2026-08-01", "до 1 августа ¦ due on 01/08/2026"),
-    (OWNER, "за Ветровой ¦ Владелец Ветрова ¦ У Ветровой"),
-    ("Aurora", "программа «Аврора» ¦ Aurora Plus"),
-    ("ООО «Ромашка»", "в «Ромашке»"),
-    ("задержка поставок", "поставки идут с задержкой"),
+    ("Aurora", "Aurora Plus"),
 ]
 
 

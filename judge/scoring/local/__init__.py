@@ -1,0 +1,1 @@
+"""`--model local`: a small entailment model that runs in this process."""
