@@ -83,10 +83,9 @@ def _records(path: Path, blocks: Iterable[str], delimiter: str, spanning: dict[i
 
 
 def _are_rows(lines: list[str], width: int) -> bool:
-    """Each is as wide as the rows before it, and is not merely indented."""
-    return width > 1 and all(
-        line.count("\t") == width - 1 and not line.startswith("\t") for line in lines if line.strip()
-    )
+    """Each is as wide as the rows before it and has words in two cells, which an indented line of code has not."""
+    rows = [line.split("\t") for line in lines if line.strip()]
+    return all(len(row) == width and sum(any(map(str.isalnum, cell)) for cell in row) > 1 for row in rows)
 
 
 def _tab_cells(line: str) -> list[str]:
