@@ -29,11 +29,11 @@ from scipy import stats
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
-from support.simulated_runs import KINDS, SimulatedRun, simulated_run
+from support.simulated_runs import KINDS, SimulatedRun, lead_between, simulated_run
 
 from judge.stats.agreement import association, reliability
 from judge.stats.calibration import calibrate
-from judge.stats.estimation import estimate, lead_between, paired_difference
+from judge.stats.estimation import estimate, paired_difference
 
 
 def load_ratings(folder, scale):

@@ -57,6 +57,7 @@ def import_scores(
     criteria: Sequence[str] = (),
     scale: tuple[float, float] | Literal["points"] | None = None,
     picked: bool = False,
+    random: bool = False,
 ) -> dict[str, Any]:
     """Import experts' scores from a file, as `judge import scores --as expert` does."""
     from judge.experts import import_scores as import_file
@@ -65,7 +66,17 @@ def import_scores(
         raise InputError(f"`scale` is {scale}; give the lowest score and the highest, such as (1, 5).")
     space, mapping = Workspace(workspace), columns or {}
     return _plain(
-        import_file(space, Path(path), run, scale=scale, picked=picked, rater=rater, mapping=mapping, criteria=criteria)
+        import_file(
+            space,
+            Path(path),
+            run,
+            scale=scale,
+            picked=picked,
+            random=random,
+            rater=rater,
+            mapping=mapping,
+            criteria=criteria,
+        )
     )
 
 
@@ -86,7 +97,7 @@ def audit(run: str | Path, *more: str | Path, workspace: str | Path = ".", judge
 
 
 def ranking(*runs: str | Path, workspace: str | Path = ".", judge: str | None = None) -> dict[str, Any]:
-    """The systems of these runs under `ranking`, the best first, as in `judge report --json`; also their `gaps`."""
+    """The systems of these runs under `ranking`, the highest first, as in `judge report --json`; also their `gaps`."""
     from judge.analysis import load_figures
 
     if not runs:

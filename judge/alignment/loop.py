@@ -9,7 +9,7 @@ import numpy as np
 from judge.alignment.lessons import Lesson, choose_examples, general_guidelines, guidelines_request
 from judge.alignment.splits import TaskSplit, split_tasks
 from judge.alignment.versions import EXAMPLES_FILE, GUIDELINES_FILE, INSTRUCTIONS_FILE, adopt, write_version
-from judge.analysis import Pool, how_to_get_scores, labels_of, load_pool
+from judge.analysis import ScoreTable, cells_of, how_to_get_scores, labels_of, load_pooled, scorable_cells
 from judge.checks import Progress
 from judge.errors import InputError, counted, listed
 from judge.llm import Client, ModelOptions, Reply, Usage, total_cost
@@ -78,7 +78,8 @@ def align_judge(
     options = judge_options(workspace, options, known, instructions).with_defaults(workspace.settings)
     if not options.models:
         raise InputError("No model is named. Give --model, or list `models` under [judge] in judge.toml.")
-    turn = _Turn(workspace, load_pool(Store(workspace.database), runs, needs_judge=False), name, options, progress)
+    pool = scorable_cells(load_pooled(Store(workspace.database), runs, needs_judge=False))
+    turn = _Turn(workspace, pool, name, options, progress)
     try:
         turn.run(example_tokens)
     except _Stopped as why:
@@ -87,14 +88,16 @@ def align_judge(
 
 
 class _Turn:
-    def __init__(self, workspace: Workspace, pool: Pool, name: str, options: ModelOptions, progress: Progress) -> None:
+    def __init__(
+        self, workspace: Workspace, pool: ScoreTable, name: str, options: ModelOptions, progress: Progress
+    ) -> None:
         self._workspace, self._pool, self._options, self._progress = workspace, pool, options, progress
         self._old = options.definition or JudgeDefinition()
         self._rows = {key: row for row, key in enumerate(pool.keys)}
-        labels = labels_of(pool, None)
+        labels = labels_of(pool)
         self._scores = np.fmax(labels.scores, labels.picked)
         self._cells, self._inspected = _readable(workspace, pool, ~np.isnan(self._scores), progress)
-        groups = {key: pool.task_names[self._rows[key]] for key in self._cells}
+        groups = {key: pool.task[self._rows[key]] for key in self._cells}
         self._split = (
             split_tasks(pool.store, self._cells, groups, set(self._old.taught)) if groups else TaskSplit({}, {})
         )
@@ -104,7 +107,7 @@ class _Turn:
         self._test = [key for key, side in sides if side == "test" and not np.isnan(labels.scores[self._rows[key]])]
         if not self._train or not self._can_tell(self._test):
             raise InputError(
-                f"Too few experts' scores to align on {listed(pool.names)}: {len(self._train)} cells with their text "
+                f"Too few experts' scores to align on {listed(pool.runs)}: {len(self._train)} cells with their text "
                 f"can teach and {len(self._test)} can test. A test needs random scores of {FEWEST_TEST_CELLS} cells in "
                 f"{FEWEST_PAIRED_TASKS} tasks, and a hundred in all is a fair start. {how_to_get_scores(pool)}"
             )
@@ -116,7 +119,7 @@ class _Turn:
         guidelines = self._guidelines(lessons)
         taught = {
             *self._old.taught,
-            *(cell_mark(key.task_id, self._pool.states[key].output_sha256) for key in self._train),
+            *(cell_mark(key.task_id, self._pool.output[self._rows[key]]) for key in self._train),
         }
         examples = choose_examples(lessons, example_tokens)
         folder = write_version(self._workspace, self.report.judge, guidelines, examples, taught, self._old.instructions)
@@ -153,11 +156,11 @@ class _Turn:
 
     def _lessons(self, verdicts: dict[CellKey, Verdict]) -> list[Lesson]:
         rows = [self._rows[key] for key in self._train]
-        low, high = self._pool.scale(None) or (self._scores[rows].min(), self._scores[rows].max())
+        low, high = self._pool.info.scale or (self._scores[rows].min(), self._scores[rows].max())
         rivals = {name for cell in self._cells.values() for name in cell.product_names}
         lessons = []
-        for key, row in zip(self._train, rows, strict=True):
-            people, case = self._pool.cells[row], self._inspected[key].case
+        for key, row, people in zip(self._train, rows, cells_of(self._pool.where(np.array(rows))), strict=True):
+            case = self._inspected[key].case
             # Where the card was wrong, the judge was right to follow it.
             if key in verdicts and case and not (people.ruling and people.ruling.cause == "gold_wrong"):
                 score, mask = 100 * (self._scores[row] - low) / (high - low or 1), self._cells[key].masker(rivals)
@@ -187,8 +190,8 @@ class _Turn:
         if not self._can_tell(keys):
             raise _Stopped(f"Both judges scored only {len(keys)} test cells, which is too few to compare them.")
         pool, rows = self._pool, [self._rows[key] for key in keys]
-        expert, scale = self._scores[rows], pool.scale(None)
-        system = np.unique(np.array(pool.systems)[rows], return_inverse=True)[1]
+        expert, scale = self._scores[rows], pool.info.scale
+        system = np.unique(np.array(pool.system_names())[rows], return_inverse=True)[1]
         task = np.unique([self._split.unit[key] for key in keys], return_inverse=True)[1]
         names = list(dict.fromkeys(name for key in keys for name in before[key].components))
         tables = [
@@ -204,7 +207,7 @@ class _Turn:
         return Alignment(
             judge=self.report.judge,
             version=int(folder.name),
-            runs=pool.names,
+            runs=list(pool.runs),
             models=list(self._options.models),
             train=self.report.train,
             test=self.report.test,
@@ -244,17 +247,17 @@ class _Turn:
 
 
 def _readable(
-    workspace: Workspace, pool: Pool, is_scored: Iterable[bool], progress: Progress
+    workspace: Workspace, pool: ScoreTable, is_scored: Iterable[bool], progress: Progress
 ) -> tuple[dict[CellKey, SourceCell], dict[CellKey, Inspected]]:
     """The scored cells that a model would read, where the work and the card are still those that the experts saw."""
-    wanted = {key for key, scored in zip(pool.keys, is_scored, strict=True) if scored}
+    wanted = {pool.keys[row]: row for row, scored in enumerate(is_scored) if scored}
     cells, inspected = dict[CellKey, SourceCell](), dict[CellKey, Inspected]()
-    for run in (run for run in pool.names if any(key.run == run for key in wanted)):
+    for run in (run for run in pool.runs if any(key.run == run for key in wanted)):
         source = stored_source(workspace, run)
         for cell in (ref.read() for ref in source.refs() if ref.key in wanted):
-            state = pool.states[cell.key]
+            output, gold = pool.output[wanted[cell.key]], pool.gold[wanted[cell.key]]
             if cell.output and isinstance(cell.gold, GoldCard):
-                if state.output_sha256 != cell.output.sha256 or state.gold_sha256 not in (None, cell.gold.gold_sha256):
+                if output != cell.output.sha256 or gold not in (None, cell.gold.gold_sha256):
                     raise InputError(f"{cell.key.task_id} of `{run}` has changed; run `judge score {run}` first.")
                 cells[cell.key] = cell
         reached = inspected_cells(workspace, source, ScoreOptions(), progress, {key for key in cells if key.run == run})

@@ -7,10 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from judge.analysis.item_agreement import ItemAgreement, item_agreement
-from judge.analysis.pools import Pool, how_to_get_scores, load_pool, points_of, row_means
+from judge.analysis.loading import load_pooled, under
+from judge.analysis.metrics import TOTAL, Metric, taught_cells
+from judge.analysis.notes import how_to_get_scores, scorable_cells, table_notes
+from judge.analysis.table import ScoreTable, pass_line
 from judge.analysis.versus import JudgeChoice, Versus, compare_judges
 from judge.messages import _, joined, ngettext
-from judge.scoring import GOOD_SCORE, ZERO_RULES
+from judge.scoring import ZERO_RULES
 from judge.stats import (
     EPSILON,
     AltTest,
@@ -18,7 +21,6 @@ from judge.stats import (
     Decisions,
     Floats,
     LengthBias,
-    Mask,
     Reliability,
     Statistic,
     Trust,
@@ -29,8 +31,9 @@ from judge.stats import (
     harshness,
     length_bias,
     reliability,
+    row_means,
 )
-from judge.workspace import ExpertScore, JudgeInfo, Store, Verdict
+from judge.workspace import JudgeInfo, Store
 
 MOST_VERSIONS = 4
 NO_JUDGE = _("No judge has scored these cells; add one with `judge import scores FILE --as judge`.")
@@ -106,49 +109,55 @@ class Agreement:
 
 def agree(store: Store, runs: Sequence[str], judges: Sequence[str] = (), *, epsilon: float = EPSILON) -> Agreement:
     """The first judge is reported in full. With none named, the runs' other judges stand beside it by their totals."""
-    pool = load_pool(store, runs, judges, needs_judge=False)
-    main = pool.judges[0] if pool.judges else None
-    raters = sorted({score.rater for cell in pool.cells for score in cell.experts})
-    everything = _ratings(pool, raters, None)
+    whole = load_pooled(store, runs, judges, needs_judge=False)
+    pool, main = scorable_cells(whole), whole.judge
+    asked = [main, *pool.panel] if main else []
+    raters = _raters(pool)
+    everything = _ratings(pool, raters, TOTAL)
     apart = pool.proved_zero[:, None]
-    ratings = {name: np.where(apart, np.nan, _ratings(pool, raters, name)) for name in pool.criteria}
+    ratings = {
+        name: np.where(apart, np.nan, _ratings(pool, raters, Metric(name, criterion=name))) for name in pool.criteria
+    }
     totals = np.where(apart, np.nan, everything)
     experts = row_means(totals)
 
     def compare(judge: JudgeInfo | None, criteria: Sequence[str]) -> JudgeAgreement:
-        judged = pool.unseen(judge, None)
-        total = association(judged, experts, pool.task)
+        judged = _unseen(pool, judge)
+        total = association(judged, experts, pool.task_code)
         return JudgeAgreement(
             total,
-            {name: association(pool.unseen(judge, name), row_means(ratings[name]), pool.task) for name in criteria},
+            {
+                name: association(_unseen(pool, judge, name), row_means(ratings[name]), pool.task_code)
+                for name in criteria
+            },
             alt_test(judged, totals, epsilon),
-            length_bias(judged, experts, pool.lengths, pool.task),
+            length_bias(judged, experts, pool.length, pool.task_code),
             assess_trust(total)[0],
             _pass_fail(pool, judge, judged, totals),
         )
 
     own = compare(main, pool.criteria)
-    shown = pool.judges if judges else [*pool.judges, *_other_judges(pool)]
+    shown = asked if judges else [*asked, *_other_judges(pool, asked)]
     names = [judge.name for judge in shown]
     named = {judge.name if names.count(judge.name) == 1 else judge.id: judge for judge in shown}
     beside = {
         name: own if judge == main else compare(judge, pool.criteria if judges else ()) for name, judge in named.items()
     }
     versus, choice = compare_judges(pool, named, all_named=bool(judges))
-    total = CriterionAgreement(**vars(own.total), experts=reliability(totals, pool.task))
-    judged, modules = pool.unseen(main, None), np.array(pool.modules)
+    total = CriterionAgreement(**vars(own.total), experts=reliability(totals, pool.task_code))
+    judged, modules = _unseen(pool, main), pool.module
     return Agreement(
-        runs=pool.names,
+        runs=list(whole.runs),
         judge=main.name if main else None,
-        scale=pool.scale(None),
+        scale=pool.info.scale,
         criteria={
-            name: CriterionAgreement(**vars(own.criteria[name]), experts=reliability(ratings[name], pool.task))
+            name: CriterionAgreement(**vars(own.criteria[name]), experts=reliability(ratings[name], pool.task_code))
             for name in ratings
         },
         total=total,
         modules={
-            module: association(np.where(modules == module, judged, np.nan), experts, pool.task)
-            for module in (sorted(set(pool.modules)) if set(pool.modules) != {"other"} else ())
+            module: association(np.where(modules == module, judged, np.nan), experts, pool.task_code)
+            for module in (sorted(set(pool.module)) if set(pool.module) != {"other"} else ())
         },
         decisions=_decisions(pool, judged, experts),
         items=item_agreement(pool),
@@ -156,7 +165,7 @@ def agree(store: Store, runs: Sequence[str], judges: Sequence[str] = (), *, epsi
         alt_test=own.alt_test,
         length_bias=own.length_bias,
         raters={
-            rater: Rater(int((~np.isnan(everything[:, column])).sum()), *harshness(totals, column, pool.task))
+            rater: Rater(int((~np.isnan(everything[:, column])).sum()), *harshness(totals, column, pool.task_code))
             for column, rater in enumerate(raters)
         },
         judges=beside,
@@ -165,99 +174,109 @@ def agree(store: Store, runs: Sequence[str], judges: Sequence[str] = (), *, epsi
         choice=choice,
         trust=own.trust,
         verdict=assess_trust(own.total, total.experts, own.alt_test, own.length_bias)[1] if main else NO_JUDGE,
-        notes=[*pool.notes(), *_notes(pool, bool(raters))],
+        notes=[*table_notes(whole), *_notes(pool, bool(raters))],
     )
 
 
-def trust_of(pool: Pool) -> tuple[Trust, str]:
-    """The verdict on the pool's first judge, as `agree` reaches it, without the rest of its statistics."""
-    raters = sorted({score.rater for cell in pool.cells for score in cell.experts})
-    experts = row_means(np.where(pool.proved_zero[:, None], np.nan, _ratings(pool, raters, None)))
-    return assess_trust(association(pool.unseen(pool.judges[0], None), experts, pool.task))
+def trust_of(table: ScoreTable) -> tuple[Trust, str]:
+    """The verdict on the table's judge, as `agree` reaches it, without the rest of its statistics."""
+    rated = table.where(table.scorable & ~table.proved_zero & ~np.isnan(table.experts))
+    return assess_trust(association(_unseen(rated, rated.judge), np.round(rated.experts, 10), rated.task_code))
 
 
-def _ratings(pool: Pool, raters: list[str], criterion: str | None) -> Floats:
+def _unseen(pool: ScoreTable, judge: JudgeInfo | None, criterion: str | None = None) -> Floats:
+    """The judge's scores of the cells that did not teach it."""
+    return np.where(taught_cells(pool, [judge]), np.nan, Metric("", criterion=criterion).judged(under(pool, judge)))
+
+
+def _raters(pool: ScoreTable) -> list[str]:
+    return sorted({score.rater for _row, people in pool.spoken() for score in people.experts})
+
+
+def _ratings(pool: ScoreTable, raters: list[str], metric: Metric) -> Floats:
     column = {rater: number for number, rater in enumerate(raters)}
-    table = np.full((len(pool.cells), len(raters)), np.nan)
-    for row, cell in enumerate(pool.cells):
-        for score in cell.experts:
-            table[row, column[score.rater]] = points_of(score, criterion)
+    table = np.full((len(pool), len(raters)), np.nan)
+    for row, people in pool.spoken():
+        for score in people.experts:
+            table[row, column[score.rater]] = metric.given(score)
     return table
 
 
-def _other_judges(pool: Pool) -> list[JudgeInfo]:
+def _other_judges(pool: ScoreTable, asked: Sequence[JudgeInfo]) -> list[JudgeInfo]:
     """The other judges that scored all of the runs: the latest version of each, and a few more of a named one."""
-    by_run = [pool.store.judges(run) for run in pool.names]
+    by_run = [pool.store.judges(run) for run in pool.runs]
     shared = [judge for judge in by_run[0] if all(judge.id in {each.id for each in rest} for rest in by_run[1:])]
-    versions = defaultdict(list, {judge.name: [judge] for judge in pool.judges})
+    versions = defaultdict(list, {judge.name: [judge] for judge in asked})
     for judge in shared:
         room = MOST_VERSIONS if judge.config.get("named") else 1
         if len(versions[judge.name]) < room and judge.id not in {each.id for each in versions[judge.name]}:
             versions[judge.name].append(judge)
-    return [judge for name in sorted(versions) for judge in versions[name] if judge not in pool.judges]
+    return [judge for name in sorted(versions) for judge in versions[name] if judge not in asked]
 
 
-def _pass_fail(pool: Pool, judge: JudgeInfo | None, judged: Floats, ratings: Floats) -> PassFail | None:
+def _pass_fail(pool: ScoreTable, judge: JudgeInfo | None, judged: Floats, ratings: Floats) -> PassFail | None:
     """Only where experts gave nothing but the two ends of the scale. They pass a cell by half of them or more."""
     given, experts = ratings[~np.isnan(ratings)], row_means(ratings)
     both = ~np.isnan(judged - experts)
     if not judge or not both.any():
         return None
-    low, high = pool.scale(None) or (given.min(), given.max())
+    low, high = pool.info.scale or (given.min(), given.max())
     if low == high or not np.isin(given, (low, high)).all():
         return None
-    line = low + (high - low) * (0.5 if judge.kind == "imported" else GOOD_SCORE / 100)
-    found = decisions(judged[both] >= line, experts[both] >= (low + high) / 2, pool.task[both])
+    line = low + (high - low) * (0.5 if judge.kind == "imported" else pass_line(pool.info) / 100)
+    found = decisions(judged[both] >= line, experts[both] >= (low + high) / 2, pool.task_code[both])
     return PassFail(**vars(found), line=float(line))
 
 
-def _decisions(pool: Pool, judged: Floats, experts: Floats) -> dict[str, Decisions]:
+def _decisions(pool: ScoreTable, judged: Floats, experts: Floats) -> dict[str, Decisions]:
     """Experts decide by half of them or more. Zeros, caps and the line exist only on the scale of 0 to 100."""
-    if pool.scale(None) != (0, 100):
+    if pool.info.scale != (0, 100):
         return {}
     both = ~np.isnan(judged - experts)
-    cells = [cell for cell, used in zip(pool.cells, both, strict=True) if used]
+    rated, line = pool.where(both), pass_line(pool.info)
     found = {}
     for name, says in (("zero", _is_zero), ("cap", _is_capped)):
-        by_judge: Mask = np.array([says(cell.verdict, cell.verdict) for cell in cells], dtype=bool)
-        votes = [
-            [says(score, cell.verdict) for score in cell.experts if score.final_score is not None] for cell in cells
-        ]
-        found[name] = decisions(by_judge, np.array([np.mean(vote) >= 0.5 for vote in votes], bool), pool.task[both])
-    found["line_75"] = decisions(judged[both] >= GOOD_SCORE, experts[both] >= GOOD_SCORE, pool.task[both])
+        by_judge, by_experts = np.zeros((2, len(rated)), bool)
+        for row, people in rated.spoken():
+            proved, scores = rated.proved_rules[row].splitlines(), people.experts
+            by_judge[row] = says(rated.judged[row], rated.judge_rules[row].splitlines(), proved)
+            votes = [says(score.final_score, score.rules, proved) for score in scores if score.final_score is not None]
+            by_experts[row] = np.mean(votes) >= 0.5
+        found[name] = decisions(by_judge, by_experts, rated.task_code)
+    found["line_75"] = decisions(judged[both] >= line, experts[both] >= line, rated.task_code)
     return found
 
 
-def _is_zero(score: Verdict | ExpertScore, _verdict: Verdict) -> bool:
-    return score.final_score == 0
+def _is_zero(score: float, _rules: Sequence[str], _proved: Sequence[str]) -> bool:
+    return score == 0
 
 
-def _is_capped(score: Verdict | ExpertScore, verdict: Verdict) -> bool:
+def _is_capped(_score: float, rules: Sequence[str], proved: Sequence[str]) -> bool:
     """A cap that code proved binds both sides, and is no sign of agreement."""
-    return any(rule not in ZERO_RULES and rule not in verdict.proved_rules for rule in score.rules)
+    return any(rule not in ZERO_RULES and rule not in proved for rule in rules)
 
 
-def _proved_zeros(pool: Pool, judged: Floats, experts: Floats) -> ProvedZeros:
+def _proved_zeros(pool: ScoreTable, judged: Floats, experts: Floats) -> ProvedZeros:
     labelled = pool.proved_zero & ~np.isnan(experts)
-    total = association(judged, experts, pool.task) if labelled.any() else None
+    total = association(judged, experts, pool.task_code) if labelled.any() else None
     return ProvedZeros(int(pool.proved_zero.sum()), int(labelled.sum()), int((experts[labelled] == 0).sum()), total)
 
 
-def _notes(pool: Pool, has_scores: bool) -> Iterator[str]:
+def _notes(pool: ScoreTable, has_scores: bool) -> Iterator[str]:
     if not has_scores:
         yield joined(" ", [_("No expert has scored these cells."), how_to_get_scores(pool)])
-    own = pool.judges[0].config.get("scale") if pool.judges else None
-    if own and pool.scale(None) not in (None, tuple(own)):
+    own = pool.judge.config.get("scale") if pool.judge else None
+    if own and pool.info.scale not in (None, tuple(own)):
         yield _(
             "The judge's scores are stretched from its scale, {low:g} to {high:g}, onto the experts'.",
             low=own[0],
             high=own[1],
         )
-    if picked := sum(any(score.selection == "picked" for score in cell.experts) for cell in pool.cells):
+    if picked := sum(any(score.selection == "picked" for score in people.experts) for _row, people in pool.spoken()):
         yield ngettext(
             "{n} cell was picked by hand. If that was for looking wrong, the judge is better than it seems here.",
             "{n} cells were picked by hand. If that was for looking wrong, the judge is better than it seems here.",
             picked,
         )
-    if len(set(pool.systems)) > 1 and np.bincount(pool.task).max() == 1:
+    if len(set(pool.system_names())) > 1 and np.bincount(pool.task_code).max() == 1:
         yield _("Each item is taken for a task of its own. If items share tasks, import a `group` for each.")

@@ -2,35 +2,38 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from hashlib import sha256
 
 import numpy as np
 
-from judge.analysis.earlier import earlier_work
+from judge.analysis.fitting import with_earlier_runs
 from judge.analysis.labels import Labels, labels_of
-from judge.analysis.pools import Pool, how_to_get_scores, load_pool
+from judge.analysis.loading import load_pooled, under
+from judge.analysis.metrics import TOTAL, Metric, features_of, metric_named, model_columns, taught_cells
+from judge.analysis.notes import doubted_note, helping_note, how_to_get_scores, scorable_cells, table_notes
+from judge.analysis.table import Objects, ScoreTable
 from judge.errors import InputError, listed
 from judge.messages import _, joined, ngettext
 from judge.scoring import ZERO_RULES
 from judge.stats import (
     FEWEST_ERRORS,
     Calibration,
-    EarlierScores,
     Floats,
     Mask,
     ScoreMap,
-    calibrate,
-    cells_from,
+    calibrate_cells,
     constant_predictions,
     fit_map,
     paired_difference,
+    row_means,
     scale_of,
 )
 from judge.workspace import (
     AboutCell,
     Errors,
+    JudgeInfo,
     Store,
     StoredCalibration,
-    Verdict,
     digest,
     read_calibrations,
     save_calibration,
@@ -83,13 +86,16 @@ def calibrate_runs(
     save: bool = True,
 ) -> CalibratedRuns:
     """Fit where the runs have enough experts' scores; else, or with `use`, apply a stored calibration."""
-    pool, stored = load_pool(store, runs, judges), read_calibrations(store)
+    whole, stored = load_pooled(store, runs, judges), read_calibrations(store)
     if use is not None and use not in stored:
         raise InputError(f"--use {use}: no such calibration is stored; the versions are {listed(sorted(stored))}.")
-    target = stored[use].criterion if use and not criterion else pool.criterion(criterion)
-    given, notes, warnings = labels_of(pool, target), pool.notes(), list[str]()
+    pool = scorable_cells(whole)
+    target = stored[use].criterion if use and not criterion else metric_named(pool, criterion).criterion
+    metric = Metric(target, criterion=target) if target else TOTAL
+    given, taught, warnings = labels_of(pool, metric), taught_cells(pool), list[str]()
+    notes = [*table_notes(whole), *doubted_note(given)]
     # A calibrated score is the judge's own word on a cell, so it owes nothing to the cell's twin or to what it taught.
-    scores, picked = (np.where(pool.taught, np.nan, each) for each in (given.scores, given.picked))
+    scores, picked = (np.where(taught, np.nan, each) for each in (given.scores, given.picked))
     labels = replace(given, scores=scores, picked=picked, exact=np.where(pool.proved_zero, given.exact, np.nan))
     if use is None and labels.count < FEWEST_ERRORS:
         use = _suitable(pool, stored, target)
@@ -100,10 +106,8 @@ def calibrate_runs(
             notes.append(_("The scores of {n} cells that were picked by hand are left out.", n=labels.picked_count))
         elif labels.picked_count:
             warnings.append(_("Cells picked by hand had to be used, so the intervals may not hold for the others."))
-        earlier = earlier_work(pool, pool.columns(), target)
-        notes += [earlier.note] if earlier else []
-        calibration, found, verdict = _fit(pool, labels, scores, target, earlier.scores if earlier else None)
-        outside = np.zeros(len(pool.cells), dtype=bool)
+        calibration, found = _fit(pool, labels, scores, metric, notes)
+        verdict, outside = calibration.verdict, np.zeros(len(pool), dtype=bool)
         version = next(
             (number for number, old in stored.items() if old.scores_sha256 == calibration.scores_sha256), None
         )
@@ -111,27 +115,23 @@ def calibrate_runs(
     else:
         version, calibration, verdict = use, stored[use], stored[use].verdict
         if problem := _misfit(pool, calibration, target):
-            raise InputError(f"Calibration {use} cannot be applied to {listed(pool.names)}: {problem}.")
+            raise InputError(f"Calibration {use} cannot be applied to {listed(pool.runs)}: {problem}.")
         found, outside, drift = _apply(pool, calibration)
         found = _under_rules(pool, found, labels, target)
         warnings += [*_changes(pool, calibration), *drift]
         notes.append(_("The intervals hold if experts would treat this run's cells as they did those of the fit."))
 
-    columns = zip(
-        found.scores, found.low, found.high, pool.raw(target), np.fmax(given.scores, given.picked), strict=True
-    )
-    cells = [
-        CalibratedCell(
-            **cell.verdict.key._asdict(),
-            **dict(zip(("score", "low", "high", "raw", "expert"), map(_finite, values), strict=True)),
-            rules=cell.verdict.rules,
-            outside_range=bool(beyond),
-        )
-        for cell, values, beyond in zip(pool.cells, columns, outside, strict=True)
-    ]
+    numbers = {"score": found.scores, "low": found.low, "high": found.high, "raw": _raw(pool, metric)}
+    numbers["expert"] = np.fmax(given.scores, given.picked)
+    columns = {name: np.where(np.isfinite(each), each.astype(object), None) for name, each in numbers.items()}  # type: ignore[call-overload]
+    columns |= {name: getattr(pool, name) for name in ("run", "system", "task_id", "trial")} | {
+        "outside_range": outside
+    }
+    rows = zip(*(each.tolist() for each in columns.values()), map(str.splitlines, pool.judge_rules), strict=True)
+    cells = [CalibratedCell(**dict(zip([*columns, "rules"], row, strict=True))) for row in rows]
     return CalibratedRuns(
-        runs=pool.names,
-        judge=" + ".join(judge.name for judge in pool.judges),
+        runs=list(pool.runs),
+        judge=" + ".join(judge.name for judge in _judges(pool)),
         criterion=target,
         scale=calibration.scale,
         method=calibration.method,
@@ -147,9 +147,18 @@ def calibrate_runs(
     )
 
 
+def _judges(pool: ScoreTable) -> list[JudgeInfo]:
+    return [judge for judge in (pool.judge, *pool.panel) if judge]
+
+
+def _raw(pool: ScoreTable, metric: Metric) -> Floats:
+    """The judge's own score, or the mean of several judges'."""
+    return row_means(features_of(pool, _judges(pool), [metric.criterion]))
+
+
 def _fit(
-    pool: Pool, labels: Labels, scores: Floats, criterion: str | None, earlier: EarlierScores | None
-) -> tuple[StoredCalibration, Calibration, str]:
+    pool: ScoreTable, labels: Labels, scores: Floats, metric: Metric, notes: list[str]
+) -> tuple[StoredCalibration, Calibration]:
     """Zeros that code proved need no model, and would flatter its error."""
     known, open_cells = ~np.isnan(scores), np.isnan(labels.exact)
     if known.sum() < FEWEST_ERRORS:
@@ -160,33 +169,34 @@ def _fit(
                 "Too few expert scores to calibrate {runs}: {n} cells have one, a 90% interval needs {fewest}, "
                 "and no stored calibration fits. {cure}",
                 int(known.sum()),
-                runs=listed(pool.names),
+                runs=listed(pool.runs),
                 fewest=FEWEST_ERRORS,
                 cure=how_to_get_scores(pool),
             )
         )
-    columns, scale = pool.columns(), pool.scale(criterion)
-    features = pool.features(columns)
-    given = features[open_cells], scores[open_cells], np.array(pool.systems)[open_cells], pool.task[open_cells]
-    fitted, parts = calibrate(*given, scale=scale, earlier=earlier), np.zeros((3, len(scores)))
+    columns, scale, criterion = model_columns(pool, _judges(pool)), metric.scale(pool), metric.criterion
+    inputs, helpers = with_earlier_runs(pool, scores, metric)
+    is_earlier = np.arange(len(inputs)) >= len(pool)
+    notes += [helping_note(int((~np.isnan(inputs.expert[is_earlier])).sum()), helpers)] if helpers else []
+    cells, earlier = inputs.only(~is_earlier).only(open_cells), inputs.only(is_earlier) if is_earlier.any() else None
+    fitted, parts = calibrate_cells(cells, scale, earlier), np.zeros((3, len(scores)))
     parts[:, open_cells] = fitted.scores, fitted.low, fitted.high
     found = _under_rules(pool, Calibration(*parts), labels, criterion)
 
-    raw = pool.raw(criterion)
+    raw = _raw(pool, metric)
     compared = known & ~np.isnan(raw) if (known & ~np.isnan(raw)).any() else known
     raw_error, error, constant_error = (
-        np.abs(guess - scores)[compared] for guess in (raw, found.scores, constant_predictions(scores, pool.task))
+        np.abs(guess - scores)[compared] for guess in (raw, found.scores, constant_predictions(scores, pool.task_code))
     )
     mae = Errors(raw=_finite(raw_error.mean()), calibrated=error.mean(), constant=constant_error.mean(), n=len(error))
-    verdict = _verdict(mae, clear=paired_difference(constant_error, error, pool.task[compared]).low > 0)
-    cells = cells_from(*given)
-    mapping = fit_map(cells, scale_of(cells, scale))
-    judges = [judge.id for judge in pool.judges]
-    seen = [METHOD, pool.names, judges, criterion, scale, features.tolist(), scores.tolist(), pool.task.tolist()]
-    seen += [np.asarray(earlier.expert).tolist()] if earlier else []
+    verdict = _verdict(mae, clear=paired_difference(constant_error, error, pool.task_code[compared]).low > 0)
+    features = features_of(pool, _judges(pool), columns)
+    mapping = fit_map(replace(cells, features=features[open_cells]), scale_of(cells, scale))
+    arrays = sha256(b"".join(each.tobytes() for each in (inputs.features, inputs.expert, inputs.task))).hexdigest()
+    seen = [METHOD, list(pool.runs), [judge.id for judge in _judges(pool)], criterion, scale, arrays]
     stored = StoredCalibration(
-        runs=pool.names,
-        judges=pool.judges,
+        runs=list(pool.runs),
+        judges=_judges(pool),
         prompts=_hashes(pool, "prompt_sha256"),
         rubrics=_hashes(pool, "rubric_sha256"),
         columns=columns,
@@ -198,12 +208,12 @@ def _fit(
         scores_sha256=digest(seen),
         map=mapping.as_record(),
     )
-    return stored, found, verdict
+    return stored, found
 
 
-def _apply(pool: Pool, calibration: StoredCalibration) -> tuple[Calibration, Mask, list[str]]:
+def _apply(pool: ScoreTable, calibration: StoredCalibration) -> tuple[Calibration, Mask, list[str]]:
     """The stored map's scores, the cells beyond its range, and warnings of scores unlike those of its fit."""
-    mapping, features = ScoreMap.from_record(calibration.map), pool.features(calibration.columns)
+    mapping, features = ScoreMap.from_record(calibration.map), features_of(pool, _judges(pool), calibration.columns)
     judged = ~np.isnan(features).all(axis=1)
     applied, outside = mapping.apply(features), mapping.outside(features) & ~pool.proved_zero
     found = Calibration(*(np.where(judged, part, np.nan) for part in (applied.scores, applied.low, applied.high)))
@@ -222,27 +232,27 @@ def _apply(pool: Pool, calibration: StoredCalibration) -> tuple[Calibration, Mas
     return found, outside, warnings
 
 
-def _under_rules(pool: Pool, found: Calibration, labels: Labels, criterion: str | None) -> Calibration:
+def _under_rules(pool: ScoreTable, found: Calibration, labels: Labels, criterion: str | None) -> Calibration:
     """Any zero or cap binds the score. Only those that code proved bind the interval, which is about experts."""
     scores, low, high = found.scores, found.low, found.high
     if criterion is None:
-        verdicts = [cell.verdict for cell in pool.cells]
-        rubrics = {sha256: pool.store.rubric(sha256) for sha256 in _hashes(pool, "rubric_sha256")}
-        caps: dict[str | None, dict[str, float]] = {sha256: each.caps for sha256, each in rubrics.items() if each}
-        any_rule = np.array(
-            [_ceiling(verdict, verdict.rules, caps.get(verdict.rubric_sha256, {})) for verdict in verdicts]
-        )
-        proved = np.array(
-            [_ceiling(verdict, verdict.proved_rules, caps.get(verdict.rubric_sha256, {})) for verdict in verdicts]
-        )
+        rubrics = {each: pool.store.rubric(each) for each in _hashes(pool, "rubric_sha256")}
+        caps = {each: rubric.caps for each, rubric in rubrics.items() if rubric}
+        any_rule, proved = (_ceilings(pool, rules, caps) for rules in (pool.judge_rules, pool.proved_rules))
         scores = np.minimum(scores, any_rule)
         low, high = np.minimum(low, scores), np.minimum(high, proved)
     return Calibration(*(np.where(np.isnan(labels.exact), part, labels.exact) for part in (scores, low, high)))
 
 
-def _ceiling(verdict: Verdict, rules: Sequence[str], caps: dict[str, float]) -> float:
-    own = verdict.final_score or 0.0
-    return min((own if rule in ZERO_RULES else caps.get(rule, own) for rule in rules), default=np.inf)
+def _ceilings(pool: ScoreTable, rules: Objects, caps: dict[str, dict[str, float]]) -> Floats:
+    """The most that each cell may score under these rules. `caps` is by the rubric's hash."""
+    ceilings, own = np.full(len(pool), np.inf), np.nan_to_num(pool.judged)
+    for row in np.flatnonzero(rules != ""):
+        named = caps.get(pool.rubric_sha256[row], {})
+        ceilings[row] = min(
+            own[row] if rule in ZERO_RULES else named.get(rule, own[row]) for rule in rules[row].splitlines()
+        )
+    return ceilings
 
 
 def _verdict(mae: Errors, clear: bool) -> str:
@@ -267,9 +277,9 @@ def _verdict(mae: Errors, clear: bool) -> str:
     return said
 
 
-def _suitable(pool: Pool, stored: dict[int, StoredCalibration], criterion: str | None) -> int | None:
+def _suitable(pool: ScoreTable, stored: dict[int, StoredCalibration], criterion: str | None) -> int | None:
     """The latest calibration of this very judge, else of one with its name, else of any that had the same criteria."""
-    ids, names = [judge.id for judge in pool.judges], [judge.name for judge in pool.judges]
+    ids, names = [judge.id for judge in _judges(pool)], [judge.name for judge in _judges(pool)]
 
     def likeness(version: int) -> tuple[bool, bool, int]:
         judges = stored[version].judges
@@ -280,26 +290,26 @@ def _suitable(pool: Pool, stored: dict[int, StoredCalibration], criterion: str |
     )
 
 
-def _misfit(pool: Pool, calibration: StoredCalibration, criterion: str | None) -> str | None:
-    if len(calibration.judges) != len(pool.judges):
+def _misfit(pool: ScoreTable, calibration: StoredCalibration, criterion: str | None) -> str | None:
+    if len(calibration.judges) != len(_judges(pool)):
         return f"it was fitted on {listed(judge.name for judge in calibration.judges)}; name as many with --judge"
     if calibration.criterion != criterion:
         return f"it predicts {calibration.criterion or 'the total'}; leave out --criterion"
     if lacking := [name for name in calibration.columns if name and name not in pool.criteria]:
         return f"the judge has not scored {listed(lacking)}; have experts score some cells, and calibrate afresh"
-    is_rubric_score = bool(pool.runs[0].rubric)
+    is_rubric_score = bool(pool.info.rubric)
     if is_rubric_score != bool(calibration.rubrics):
         return "one has a rubric and the other has none; have experts score some cells, and calibrate afresh"
     return None
 
 
-def _changes(pool: Pool, calibration: StoredCalibration) -> list[str]:
+def _changes(pool: ScoreTable, calibration: StoredCalibration) -> list[str]:
     changed: list[str] = []
     if _hashes(pool, "prompt_sha256") != calibration.prompts:
         changed.append(_("The judge's prompt has changed"))
     if not set(_hashes(pool, "rubric_sha256")) <= set(calibration.rubrics):
         changed.append(_("The rubric has changed"))
-    before, now = [judge.id for judge in calibration.judges], [judge.id for judge in pool.judges]
+    before, now = [judge.id for judge in calibration.judges], [judge.id for judge in _judges(pool)]
     if before != now:
         changed.insert(0, _("The judge has changed from {old} to {new}", old=listed(before), new=listed(now)))
     return [
@@ -308,9 +318,9 @@ def _changes(pool: Pool, calibration: StoredCalibration) -> list[str]:
     ]
 
 
-def _hashes(pool: Pool, name: str) -> list[str]:
-    verdicts = [verdict for judge in pool.judges for verdict in pool.verdicts(judge) if verdict]
-    return sorted({getattr(verdict, name) for verdict in verdicts} - {None})
+def _hashes(pool: ScoreTable, name: str) -> list[str]:
+    tables = [under(pool, judge) for judge in _judges(pool)]
+    return sorted({each for table in tables for each in getattr(table, name)[~np.isnan(table.judged)]} - {None})
 
 
 def _finite(value: float) -> float | None:

@@ -1,27 +1,32 @@
 """`judge estimate`: stored runs' mean as the experts would have scored them."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
-from itertools import combinations, pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from judge.analysis.earlier import EarlierWork, earlier_work
-from judge.analysis.labels import Labels, inclusion_probabilities, labels_of, looks_chosen
-from judge.analysis.pools import Pool, how_to_get_scores, load_pool
+from judge.analysis.estimation import FEWEST_ROUGH, Basis, Estimated, combined, estimate
+from judge.analysis.figures.gaps import gaps_between
+from judge.analysis.labels import Labels, labels_of
+from judge.analysis.loading import load_scores, stored_run
+from judge.analysis.metrics import Metric, metric_named
+from judge.analysis.notes import doubted_note, estimate_notes, how_to_get_scores, scorable_cells, table_notes
+from judge.analysis.table import ScoreTable, mean_of
 from judge.errors import InputError, listed
-from judge.experts import declined_note, declines, known_note
-from judge.messages import _
-from judge.stats import Estimate, Floats, Interval, Mask, estimate, lead_between
+from judge.experts import declines
+from judge.messages import _, joined
+from judge.stats import Interval
 from judge.workspace import Store
 
-# Coverage was measured from this many random scores up.
-FEWEST_MEASURED = 10
 MOST_SYSTEMS_ALL_PAIRS = 15
 
 
 @dataclass(frozen=True)
-class SystemEstimate(Interval):
+class SystemEstimate:
+    value: float | None
+    low: float | None
+    high: float | None
+    basis: Basis
     cells: int
     labelled: int
     judge_mean: float | None
@@ -29,13 +34,15 @@ class SystemEstimate(Interval):
 
 @dataclass(frozen=True)
 class SystemDifference(Interval):
-    """`a` minus `b` on tasks in general. `clear` says that the interval leaves out zero."""
+    """`a` minus `b` on tasks in general: the leaderboard's gap. One that is not `clear` could be chance."""
 
     a: str
     b: str
     tasks: int
     p_value: float
     clear: bool
+    more_labels: int
+    more_tasks: int
 
 
 @dataclass(frozen=True)
@@ -68,49 +75,6 @@ class RunEstimate:
     notes: list[str]
 
 
-@dataclass(frozen=True)
-class Fitted:
-    """An estimate with what it was made from. `raw` holds the judge's own scores."""
-
-    estimate: Estimate
-    labels: Labels
-    chances: Floats
-    raw: Floats
-    earlier: EarlierWork | None = None
-
-    def judge_mean(self, rows: Mask) -> float | None:
-        return None if np.isnan(self.raw[rows]).all() else float(np.nanmean(self.raw[rows]))
-
-    def left_out(self, rows: Mask) -> int:
-        """How many of these cells have a score that the estimate does not use."""
-        return int((~np.isnan(self.labels.picked[rows])).sum())
-
-
-def fit_estimate(pool: Pool, criterion: str | None = None) -> Fitted:
-    """The estimate behind `judge estimate` and behind every calibrated figure."""
-    labels = labels_of(pool, criterion)
-    if labels.count < min(2, np.isnan(labels.exact).sum()):
-        picked = (
-            _(" ({picked_count} more were picked by hand, and would bias it)", picked_count=labels.picked_count)
-            if labels.picked_count
-            else ""
-        )
-        raise InputError(
-            _(
-                "Too few expert scores to estimate {runs}: {count} random cells have one{picked}. {cure}",
-                runs=listed(pool.names),
-                count=labels.count,
-                picked=picked,
-                cure=how_to_get_scores(pool),
-            )
-        )
-    chances, scale = inclusion_probabilities(pool, labels), pool.scale(criterion)
-    earlier = earlier_work(pool, pool.columns(), criterion) if labels.count < np.isnan(labels.exact).sum() else None
-    given = pool.blind_features(), labels.scores, pool.systems, pool.task, chances
-    found = estimate(*given, exact=labels.exact, scale=scale, earlier=earlier.scores if earlier else None)
-    return Fitted(found, labels, chances, pool.raw(criterion), earlier)
-
-
 def estimate_runs(
     store: Store,
     runs: Sequence[str],
@@ -120,83 +84,82 @@ def estimate_runs(
     criterion: str | None = None,
 ) -> RunEstimate:
     """`width` is the interval's wanted width, from end to end; by default half of the present one."""
-    pool = load_pool(store, runs, judges)
-    criterion = pool.criterion(criterion)
-    fitted = fit_estimate(pool, criterion)
-    found, labels = fitted.estimate, fitted.labels
-    labelled_as = np.array(pool.systems)
-    rows = {name: labelled_as == name for name in sorted(found.systems, key=lambda n: -found.systems[n].value)}
-    systems = {
-        name: SystemEstimate(
-            **asdict(found.systems[name]),
-            cells=int(own.sum()),
-            labelled=int((own & ~np.isnan(labels.scores)).sum()),
-            judge_mean=fitted.judge_mean(own),
-        )
-        for name, own in rows.items()
-    }
-    wanted = found.width / 2 if width is None else width
+    with store.reading():
+        for name in runs:
+            store.pick_judge(stored_run(store, name).name, judges[0] if judges else None)
+        table = load_scores(store, runs, *judges)
+    cells, metric = scorable_cells(table), metric_named(table, criterion)
+    labels = labels_of(table, metric)
+    by_run = {name: estimate(part, metric, fewest=FEWEST_ROUGH) for name, part in table.by_run.items()}
+    if not (known := [each for each in by_run.values() if each.is_corrected and each.interval]):
+        raise _too_few(table, labels)
+    overall = combined([(each.interval, each.n) for each in known if each.interval])
+    alone = combined([(each.run.without_judge().direct_mean(), each.n) for each in known])
+    wanted = overall.width / 2 if width is None else width
+    more = sum(each.run.labels_needed(wanted / overall.width * each.run.mean().width) for each in known if each.fit)
+    parts = table.by(table.system_names("{run}/{system}"))
+    found = {name: estimate(part, metric, fewest=FEWEST_ROUGH) for name, part in parts.items() if part.scorable.any()}
+    found = dict(sorted(found.items(), key=lambda pair: -(pair[1].value or 0)))
     return RunEstimate(
-        runs=pool.names,
-        judge=" + ".join(judge.name for judge in pool.judges),
-        criterion=criterion,
-        scale=pool.scale(criterion),
-        overall=Interval(found.value, found.low, found.high),
-        experts_only=found.experts_only,
-        label_saving=found.label_saving,
-        judge_mean=fitted.judge_mean(np.ones(len(pool.cells), dtype=bool)),
-        wanted=Wanted(wanted, found.labels_needed(wanted)),
-        systems=systems,
-        differences=_differences(pool, found, rows),
-        cells=len(pool.cells),
+        runs=list(table.runs),
+        judge=" + ".join(dict.fromkeys(judge.name for judge in (*table.judges.values(), *table.panel) if judge)),
+        criterion=metric.criterion,
+        scale=metric.scale(table),
+        overall=overall,
+        experts_only=alone,
+        label_saving=(alone.width / overall.width) ** 2 if any(each.fit for each in known) and overall.width else None,
+        judge_mean=mean_of(metric.judged(cells)),
+        wanted=Wanted(wanted, more),
+        systems={name: _system(each, metric) for name, each in found.items()},
+        differences=_differences(found),
+        cells=len(cells),
         labelled=labels.count,
         picked=labels.picked_count,
-        declined=len({each.key for each in declines(store, pool.names)}),
-        proved_zeros=int(pool.proved_zero.sum()),
-        missing=pool.missing,
-        notes=[*pool.notes(), *estimate_notes(pool, fitted)],
+        declined=len({each.key for each in declines(store, list(table.runs))}),
+        proved_zeros=int(cells.proved_zero.sum()),
+        missing=int((table.status == "missing").sum()),
+        notes=[*table_notes(table), *_notes(cells, by_run, overall, len(found))],
     )
 
 
-def _differences(pool: Pool, found: Estimate, rows: dict[str, Mask]) -> list[SystemDifference]:
-    pairs = combinations(rows, 2) if len(rows) <= MOST_SYSTEMS_ALL_PAIRS else pairwise(rows)
-    leads = [(a, b, lead_between(found, rows[a], rows[b], pool.task)) for a, b in pairs]
+def _too_few(table: ScoreTable, labels: Labels) -> InputError:
+    picked = _(" ({picked_count} more were picked by hand, and would bias it)", picked_count=labels.picked_count)
+    return InputError(
+        _(
+            "Too few expert scores to estimate {runs}: {count} random cells have one{picked}. {cure}",
+            runs=listed(table.runs),
+            count=labels.count,
+            picked=picked if labels.picked_count else "",
+            cure=joined(" ", [*doubted_note(labels), how_to_get_scores(table)]),
+        )
+    )
+
+
+def _system(found: Estimated, metric: Metric) -> SystemEstimate:
+    table = found.table
+    low, high = (found.interval.low, found.interval.high) if found.interval else (None, None)
+    judge_mean = mean_of(metric.judged(table)[table.scorable])
+    return SystemEstimate(found.value, low, high, found.basis, int(table.scorable.sum()), found.labelled, judge_mean)
+
+
+def _differences(systems: Mapping[str, Estimated]) -> list[SystemDifference]:
+    place = {name: number for number, name in enumerate(systems)}
     return [
-        SystemDifference(**asdict(lead), a=a, b=b, clear=lead.low > 0 or lead.high < 0) for a, b, lead in leads if lead
+        SystemDifference(
+            *(gap.value, gap.low, gap.high, gap.ahead, gap.behind, gap.tasks, gap.p_value),
+            *(not gap.could_be_chance, gap.more_labels, gap.more_tasks),
+        )
+        for gap in gaps_between(systems)
+        if gap.value is not None and gap.low is not None and gap.high is not None and gap.p_value is not None
+        if len(place) <= MOST_SYSTEMS_ALL_PAIRS or place[gap.behind] == place[gap.ahead] + 1
     ]
 
 
-def estimate_notes(pool: Pool, fitted: Fitted) -> Iterator[str]:
-    """What the estimate assumes."""
-    found, labels = fitted.estimate, fitted.labels
-    if found.width == 0:
+def _notes(cells: ScoreTable, by_run: Mapping[str, Estimated], overall: Interval, systems: int) -> Iterator[str]:
+    if overall.width == 0:
         yield _("Every cell has its score, so nothing is estimated. Other tasks or experts would give another mean.")
-    elif labels.assumed:
-        yield _("A random choice is assumed for {n} scored cells that `judge sample` did not draw.", n=labels.assumed)
-        if looks_chosen(labels, fitted.raw):
-            yield _(
-                "That choice does not look random: the judge scores these cells unlike the rest, so the interval may "
-                "be wrong. Import scores of hand-picked cells with --picked, and draw others with `judge sample`."
-            )
-    if fitted.earlier:
-        yield fitted.earlier.note
-    if known := int((~np.isnan(labels.exact) & ~pool.proved_zero).sum()):
-        yield known_note(known)
-    if declined := declined_note(declines(pool.store, pool.names)):
-        yield declined
-    if labels.picked_count:
-        yield _("The scores of {n} cells that were picked by hand are left out, to avoid bias.", n=labels.picked_count)
-    if found.width and labels.count < FEWEST_MEASURED:
-        yield _(
-            "With only {n} random scores the interval is rough; it is tested from {fewest}.",
-            n=labels.count,
-            fewest=FEWEST_MEASURED,
-        )
-    unreached = np.flatnonzero((fitted.chances == 0) & np.isnan(labels.exact))
-    if systems := sorted({pool.systems[row] for row in unreached}):
-        yield _(
-            "Cells of {systems} had no chance of an expert's score, so the interval allows them any.",
-            systems=listed(systems),
-        )
-    if len(found.systems) > 1 and np.bincount(pool.task).max() == 1:
+    if raw := [name for name, each in by_run.items() if not each.is_corrected]:
+        yield _("Cells of {runs} had no chance of an expert's score, so the mean leaves them out.", runs=listed(raw))
+    yield from estimate_notes(list(by_run.values()))
+    if systems > 1 and np.bincount(cells.task_code).max() == 1:
         yield _("No two systems share a task, so none are compared. Import a `group` for each item to pair them.")

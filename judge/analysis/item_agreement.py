@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from judge.analysis.pools import Pool
+from judge.analysis.standing import cells_of
+from judge.analysis.table import ScoreTable
 from judge.stats import Decisions, decisions
 
 
@@ -44,13 +45,13 @@ class _Pair(NamedTuple):
     task: int
 
 
-def item_agreement(pool: Pool) -> ItemAgreement | None:
+def item_agreement(pool: ScoreTable) -> ItemAgreement | None:
     """None where no expert has ticked a condition."""
-    if not any(score.conditions for cell in pool.cells for score in cell.experts):
+    if not (rows := [row for row, people in pool.spoken() if any(score.conditions for score in people.experts)]):
         return None
     judged, between, cannot_tell = [], [], 0
     counts: dict[tuple[str, str, str], Counter[tuple[bool, bool]]] = {}
-    for cell, task in zip(pool.cells, pool.task, strict=True):
+    for cell, task in zip(cells_of(pool.where(np.array(rows))), pool.task_code[rows], strict=True):
         answers = cell.verdict.proposal.conditions if cell.verdict.proposal else {}
         for key in dict.fromkeys(key for score in cell.experts for key in score.conditions):
             ticks = [score.conditions[key] for score in cell.experts if key in score.conditions]

@@ -1,14 +1,19 @@
 """Which experts' scores may speak for the cells that nobody scored, and what chance each had."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
+from statistics import NormalDist, fmean
 
 import numpy as np
 
-from judge.analysis.pools import Pool, mean_points
+from judge.analysis.metrics import TOTAL, Metric, taught_cells
+from judge.analysis.people import People
+from judge.analysis.table import ScoreTable, codes_of
 from judge.errors import InputError
+from judge.experts import Borrowed, borrowed_scores
 from judge.messages import _
-from judge.stats import Codes, Floats, Mask
+from judge.stats import Codes, Floats, Mask, rank_sum_z
+from judge.workspace import CellKey, ExpertScore, Ruling
 
 # How unlikely a pattern must be under a random choice before it is taken for something else.
 SURPRISE = 0.001
@@ -16,17 +21,18 @@ SURPRISE = 0.001
 
 @dataclass(frozen=True)
 class Labels:
-    """`scores` is NaN but for cells chosen at random, and `picked` but for the rest of those that have a score.
+    """A metric's scores by people, before its test, with a row for each row of a table and NaN for none.
 
-    `exact` holds the zeros that code proved, and the scores of outputs that experts scored in another run.
-    `assumed` counts the random cells that `judge sample` did not draw.
+    `scores` are of the cells chosen at random, and `picked` of the rest. `exact` holds the zeros that code proved,
+    and the scores of outputs that experts scored in another run. Random scores that `judge sample` did not draw and
+    that nobody vouched for are `assumed`, or, where they do not look random, `doubted` and counted as picked.
     """
 
     scores: Floats
     picked: Floats
     exact: Floats
-    drawn: Mask
-    assumed: int
+    assumed: Mask
+    doubted: Mask
 
     @property
     def count(self) -> int:
@@ -36,75 +42,107 @@ class Labels:
     def picked_count(self) -> int:
         return int((~np.isnan(self.picked)).sum())
 
+    def only(self, rows: Mask | Codes) -> "Labels":
+        return Labels(*(getattr(self, each.name)[rows] for each in fields(self)))
 
-def labels_of(pool: Pool, criterion: str | None) -> Labels:
-    """A lead's ruling replaces the experts' mean, but does not make its cell a random one."""
-    drawn = np.array([key in pool.drawn for key in pool.keys])
-    scores, picked, exact = np.full((3, len(pool.cells)), np.nan)
-    for row, cell in enumerate(pool.cells):
+    @classmethod
+    def stacked(cls, parts: Sequence["Labels"]) -> "Labels":
+        return cls(*(np.concatenate([getattr(part, each.name) for part in parts]) for each in fields(cls)))
+
+
+def labels_of(table: ScoreTable, metric: Metric = TOTAL) -> Labels:
+    """For a table of whole runs. A lead's ruling replaces the experts' mean, but does not make its cell random."""
+    scores, picked = np.full((2, len(table)), np.nan)
+    exact, assumed = np.where(table.scorable, metric.proved(table), np.nan), np.zeros(len(table), bool)
+    given: dict[int, People | Borrowed] = {**dict(table.spoken()), **twins_of(table)}
+    for row, people in given.items():
         # Within a run, a twin's score serves only a cell that was drawn: to use more would skew the sample.
-        key = pool.keys[row]
-        twin = None if cell.experts or cell.ruling else pool.borrowed.get(key)
-        is_known = bool(twin and twin.from_elsewhere and key not in pool.considered)
-        people = twin if twin and (is_known or drawn[row]) else cell
-        ruled = people.ruling.final_score if people.ruling and criterion is None else None
-        unprompted = mean_points([score for score in people.experts if score.selection != "picked"], criterion)
-        value = next((v for v in (ruled, unprompted, mean_points(people.experts, criterion)) if v is not None), np.nan)
-        if pool.proved_zero[row]:
-            proved = cell.verdict.components.get(criterion, 0.0) if criterion else 0.0
-            exact[row] = proved if ruled is None else ruled
+        is_known = isinstance(people, Borrowed) and people.from_elsewhere and not table.samples[row]
+        if not table.scorable[row] or (isinstance(people, Borrowed) and not is_known and not table.drawn[row]):
+            continue
+        unprompted = [score for score in people.experts if score.selection != "picked"]
+        ruled, blind = (_mean(metric, each) for each in ([people.ruling] if people.ruling else [], unprompted))
+        value = next((each for each in (ruled, blind, _mean(metric, people.experts)) if each is not None), np.nan)
+        if not np.isnan(exact[row]):
+            exact[row] = exact[row] if ruled is None else ruled
         elif is_known:
             exact[row] = value
-        elif unprompted is not None or drawn[row]:
+        elif blind is not None or table.drawn[row]:
             scores[row] = value
+            assumed[row] = not table.drawn[row] and all(score.selection == "assumed" for score in unprompted)
         else:
             picked[row] = value
-    scale, given = pool.scale(criterion), np.fmax(scores, picked)
+    _require_scale(table, np.fmax(scores, picked), metric.score_scale(table))
+    doubted = _doubted(table, assumed, np.isnan(exact) & (assumed | np.isnan(scores)) & ~taught_cells(table))
+    picked[doubted], scores[doubted] = scores[doubted], np.nan
+    return Labels(scores, picked, exact, assumed & ~doubted, doubted)
+
+
+def borrowed_by_any_run(table: ScoreTable) -> dict[CellKey, Borrowed]:
+    return table.store.remember("twins", lambda: borrowed_scores(table.store, list(table.stamps)), table.stamps)
+
+
+def twins_of(table: ScoreTable) -> dict[int, Borrowed]:
+    """For each row that nobody scored, the scores of identical outputs."""
+    borrowed = borrowed_by_any_run(table)
+    if not (tasks := {key.task_id for key in borrowed if key.run in table.runs}):
+        return {}
+    rows = (row for row, task_id in enumerate(table.task_id) if task_id in tasks)
+    keys = {row: CellKey(table.run[row], table.system[row], table.task_id[row], table.trial[row]) for row in rows}
+    return {
+        row: borrowed[key]
+        for row, key in keys.items()
+        if key in borrowed and not ((own := table.people[row]) and (own.experts or own.ruling))
+    }
+
+
+def inclusion_probabilities(table: ScoreTable, labels: Labels) -> Floats:
+    """Each cell's chance of having a random score, for one whole run.
+
+    Cells that the same samples considered had the same chance, so the share of them that has a score is that chance,
+    however many samples were drawn and however much of each came back.
+    """
+    scored, systems, chances = ~np.isnan(labels.scores), codes_of(table.system), np.zeros(len(table))
+    for samples in np.unique(table.samples):
+        rows = np.flatnonzero((table.samples == samples) & table.scorable & np.isnan(labels.exact))
+        if samples and not (table.drawn | scored)[rows].any():
+            chances[rows] = np.nan  # They had a chance, and a small sample passed them by.
+        elif len(rows):
+            system = np.unique(systems[rows], return_inverse=True)[1]
+            sizes, counts = np.bincount(system), np.bincount(system, scored[rows]).astype(int)
+            chances[rows] = (counts / sizes)[system] if _is_uneven(counts, sizes) else scored[rows].mean()
+    return chances
+
+
+def _mean(metric: Metric, records: Iterable[ExpertScore | Ruling]) -> float | None:
+    given = [points for record in records if (points := metric.given(record)) is not None]
+    return fmean(given) if given else None
+
+
+def _require_scale(table: ScoreTable, given: Floats, scale: Sequence[float] | None) -> None:
     if scale and ((given < scale[0] - 1e-9) | (given > scale[1] + 1e-9)).any():
-        key = pool.keys[int(np.nanargmax(np.abs(given - np.mean(scale))))]
+        row = int(np.nanargmax(np.abs(given - np.mean(scale))))
         raise InputError(
             _(
                 "{task_id} of `{run}` has an expert's score or a ruling outside the scale, {scale:g} to "
                 "{other_scale:g}. Score the cell again.",
-                task_id=key.task_id,
-                run=key.run,
+                task_id=table.task_id[row],
+                run=table.run[row],
                 scale=scale[0],
                 other_scale=scale[1],
             )
         )
-    return Labels(scores, picked, exact, drawn, int((~np.isnan(scores) & ~drawn).sum()))
 
 
-def inclusion_probabilities(pool: Pool, labels: Labels) -> Floats:
-    """Each cell's chance of having a random score.
-
-    Cells of one run that the same samples considered had the same chance, so the share of them that has a score is
-    that chance, however many samples were drawn and however much of each came back.
-    """
-    alike = defaultdict(list)
-    for row in np.flatnonzero(np.isnan(labels.exact)):
-        key = pool.keys[row]
-        alike[key.run, *pool.considered.get(key, ())].append(row)
-    scored, systems = ~np.isnan(labels.scores), np.array(pool.systems)
-    chances = np.zeros(len(pool.cells))
-    for (_unused, *samples), members in alike.items():
-        rows = np.array(members)
-        if samples and not labels.drawn[rows].any() and not scored[rows].any():
-            chances[rows] = np.nan  # They had a chance, and a small sample passed them by.
-            continue
-        system = np.unique(systems[rows], return_inverse=True)[1]
-        sizes, counts = np.bincount(system), np.bincount(system, scored[rows]).astype(int)
-        chances[rows] = (counts / sizes)[system] if _is_uneven(counts, sizes) else scored[rows].mean()
-    return chances
-
-
-def looks_chosen(labels: Labels, judged: Floats) -> bool:
-    """The judge scores the cells that experts saw differently from the rest, by more than chance explains."""
-    from scipy.stats import mannwhitneyu
-
-    usable, scored = ~np.isnan(judged) & np.isnan(labels.exact), ~np.isnan(labels.scores)
-    seen, rest = judged[usable & scored], judged[usable & ~scored]
-    return bool(len(seen) and len(rest) and mannwhitneyu(seen, rest, method="asymptotic").pvalue < SURPRISE)
+def _doubted(table: ScoreTable, assumed: Mask, frame: Mask) -> Mask:
+    """The assumed cells of each run in which the judge scores them unlike the rest, by more than chance explains."""
+    doubted = np.zeros(len(table), bool)
+    for run in set(table.run[assumed]):
+        own = table.run == run if len(table.runs) > 1 else np.ones(len(table), bool)
+        rows = own & frame & table.scorable & ~np.isnan(table.judged)
+        z = rank_sum_z(table.judged[rows], assumed[rows], codes_of(table.system[rows]))
+        doubted |= own & assumed & (abs(z) > NormalDist().inv_cdf(1 - SURPRISE / 2))
+    return doubted
 
 
 def _is_uneven(counts: Codes, sizes: Codes) -> bool:

@@ -7,7 +7,9 @@ from itertools import combinations
 import numpy as np
 
 from judge.analysis.labels import labels_of
-from judge.analysis.pools import Pool
+from judge.analysis.loading import under
+from judge.analysis.metrics import features_of, model_columns, taught_cells
+from judge.analysis.table import ScoreTable, codes_of
 from judge.errors import listed
 from judge.messages import _, joined
 from judge.stats import FEWEST_ERRORS, Statistic, contest, held_out
@@ -50,14 +52,14 @@ class JudgeChoice:
 
 
 def compare_judges(
-    pool: Pool, judges: Mapping[str, JudgeInfo], all_named: bool
+    pool: ScoreTable, judges: Mapping[str, JudgeInfo], all_named: bool
 ) -> tuple[list[Versus], JudgeChoice | None]:
     """Only random scores count: cells that were picked where one judge looked wrong would favour the others."""
     if len(judges) < 2:
         return [], None
-    scores = labels_of(pool, None).scores
-    scores[np.any([pool.taught_by(judge) for judge in judges.values()], axis=0)] = np.nan
-    has_score = {name: ~np.isnan(pool.judged(judge, None)) for name, judge in judges.items()}
+    scores = labels_of(pool).scores
+    scores[taught_cells(pool, list(judges.values()))] = np.nan
+    has_score = {name: ~np.isnan(under(pool, judge).judged) for name, judge in judges.items()}
     counts = {name: int((has & ~np.isnan(scores)).sum()) for name, has in has_score.items()}
     names = [name for name in judges if all_named or counts[name] >= LEAST_SHARE * max(counts.values())]
     rows = np.all([has_score[name] for name in names], axis=0) & ~pool.proved_zero
@@ -67,9 +69,9 @@ def compare_judges(
         why = Statistic(reason=_("it needs random scores of {n} cells that all the judges scored", n=FEWEST_ERRORS))
         return [Versus(a, b, n, why, None) for a, b in combinations(names, 2)], None
 
-    system, task = (np.unique(np.array(labels)[rows], return_inverse=True)[1] for labels in (pool.systems, pool.task))
-    tables = [pool.features(pool.columns([judges[name]]), [judges[name]])[rows] for name in names]
-    predictions = [held_out(table, expert, system, task, pool.scale(None)) for table in tables]
+    system, task = (codes_of(labels[rows]) for labels in (np.array(pool.system_names(), object), pool.task))
+    tables = [features_of(pool, [judges[name]], model_columns(pool, [judges[name]]))[rows] for name in names]
+    predictions = [held_out(table, expert, system, task, pool.info.scale) for table in tables]
     found = contest(predictions, expert, task)
     versus = [
         Versus(names[a], names[b], n, mae, names[a] if found.beats(a, b) else names[b] if found.beats(b, a) else None)
@@ -90,10 +92,11 @@ def compare_judges(
     return versus, JudgeChoice(n, best, cheapest, contenders, _verdict(contenders, cheapest))
 
 
-def _cost(pool: Pool, judge: JudgeInfo) -> float | None:
+def _cost(pool: ScoreTable, judge: JudgeInfo) -> float | None:
     """What the verdicts cost when they were made; a cell that needed no call is free."""
-    costs = [verdict.proposal.cost_usd if verdict.proposal else 0.0 for verdict in pool.verdicts(judge) if verdict]
-    return None if judge.kind == "imported" or None in costs else 1000 * float(np.mean(np.array(costs, float)))
+    own = under(pool, judge)
+    costs = own.judge_cost[~np.isnan(own.judged)]
+    return None if judge.kind == "imported" or np.isnan(costs).any() else 1000 * float(costs.mean())
 
 
 def _verdict(judges: Mapping[str, Contender], cheapest: str | None) -> str:

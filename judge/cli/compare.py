@@ -1,7 +1,6 @@
 """`judge compare`."""
 
 import math
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,27 +16,31 @@ CHANGES_SHOWN = 30
 
 
 def compare(
-    a: Annotated[str, typer.Argument(metavar="A", help="The run that stands, by name or folder.")],
-    b: Annotated[str, typer.Argument(metavar="B", help="The run that may replace it.")],
+    runs: Annotated[
+        list[str],
+        typer.Argument(metavar="RUN... A B", help="Runs in order. B, the last, may replace A, the one before it."),
+    ],
     gate: Annotated[bool, typer.Option("--gate", help="Exit 1 when B is worse than A, or incomplete.")] = False,
     tolerance: Annotated[float, typer.Option(metavar="POINTS", min=0, help="How much worse B may be, of 100.")] = 0,
     judge: JudgeOption = None,
     workspace: WorkspaceOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
-    """Compare two runs task by task, and say whether the difference could be chance."""
+    """Show the trend of some runs, and say whether the difference of the last two could be chance."""
     from judge.analysis import compare_runs
     from judge.workspace import Workspace
 
+    if len(runs) < 2:
+        raise InputError(f"Name at least two runs, as in `judge compare {runs[0]} NEW`.")
     if not math.isfinite(tolerance):
         raise InputError(f"--tolerance is {tolerance}; give a number of points, such as 2.")
     with progress_bars() as progress:
-        found = compare_runs(Workspace(workspace), a, b, judge, progress)
+        found = compare_runs(Workspace(workspace), runs, judge, progress)
     reasons = found.gate_failures(tolerance)
     for warning in found.warnings:
         warn(warning)
     if as_json:
-        print_json(asdict(found) | {"gate": {"passed": not reasons, "tolerance": tolerance, "reasons": reasons}})
+        print_json(vars(found) | {"gate": {"passed": not reasons, "tolerance": tolerance, "reasons": reasons}})
     else:
         _show(found)
         if gate:
@@ -49,13 +52,21 @@ def compare(
         raise typer.Exit(1)
 
 
+def _figure(value: float | None, low: float | None, high: float | None) -> str:
+    return number(value, 2) + (f" [{number(low, 2)}, {number(high, 2)}]" if low != high else "")
+
+
 def _show(found: "Comparison") -> None:
+    if len(found.trend) > 2:
+        steps = [[each.run, _figure(each.value, each.low, each.high), each.basis, each.n] for each in found.trend]
+        print_table(["run", "mean [95%]", "basis", "cells"], steps, "Trend")
+        say()
     rows = [
         [
             label,
             side.run,
             side.judge,
-            number(side.mean),
+            _figure(side.mean, side.low, side.high),
             side.basis,
             side.n,
             dollars(side.cost_usd),
@@ -63,7 +74,7 @@ def _show(found: "Comparison") -> None:
         ]
         for label, side in (("A", found.a), ("B", found.b))
     ]
-    print_table(["", "run", "judge", "mean", "basis", "cells", "cost", "median latency, s"], rows)
+    print_table(["", "run", "judge", "mean [95%]", "basis", "cells", "cost", "median latency, s"], rows)
     for side in (found.a, found.b):
         if side.missing or side.unjudged:
             say(f"{side.run} is incomplete: {side.missing} missing, {side.unjudged} unjudged.", "yellow")
@@ -75,5 +86,7 @@ def _show(found: "Comparison") -> None:
     say()
     if gap := found.difference:
         changed = f"{len(found.fixed)} fixed, {len(found.broke)} broke"
+        if gap.by_judge:
+            say(f"By {gap.by_judge} alone, A has {number(found.a.compared, 2)} and B {number(found.b.compared, 2)}.")
         say(f"B − A: {gap.value:+z.2f} points (95% interval {gap.low:+z.2f} to {gap.high:+z.2f}); {changed}.")
     say(found.conclusion, "bold")

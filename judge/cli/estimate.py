@@ -10,7 +10,7 @@ from judge.cli.statistics import CriterionOption, JudgesOption, digits_for, inte
 from judge.errors import InputError, listed
 
 if TYPE_CHECKING:
-    from judge.analysis import RunEstimate
+    from judge.analysis import RunEstimate, SystemDifference
 
 
 def estimate(
@@ -58,6 +58,10 @@ def _show(found: "RunEstimate") -> None:
     say_notes(found.notes)
 
 
+def _lacks(gap: "SystemDifference") -> str | None:
+    return f"{gap.more_labels} scores" if gap.more_labels else f"{gap.more_tasks} tasks" if gap.more_tasks else None
+
+
 def _systems(found: "RunEstimate", digits: int) -> None:
     rows = [
         [name, interval(each, digits), number(each.judge_mean, digits), each.cells, each.labelled]
@@ -68,9 +72,9 @@ def _systems(found: "RunEstimate", digits: int) -> None:
     shown = [each for each in found.differences if len(rank) <= 4 or rank[each.b] == rank[each.a] + 1]
     if shown:
         rows = [
-            [f"{each.a} − {each.b}", interval(each, digits), each.tasks, "yes" if each.clear else "no"]
+            [f"{each.a} − {each.b}", interval(each, digits), each.tasks, "yes" if each.clear else "no", _lacks(each)]
             for each in shown
         ]
-        print_table(["", "difference [95%]", "tasks", "clear"], rows, "On tasks in general")
+        print_table(["", "difference [95%]", "tasks", "clear", "lacks"], rows, "On tasks in general")
     if len(shown) < len(found.differences):
         say("These are neighbours in the ranking; --json has every pair.")

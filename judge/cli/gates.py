@@ -8,7 +8,7 @@ import typer
 from judge.cli.output import number, say, warn
 
 if TYPE_CHECKING:
-    from judge.scoring import Scoring
+    from judge.analysis import Figures
 
 
 class TrustLevel(StrEnum):
@@ -21,7 +21,7 @@ class TrustLevel(StrEnum):
 
 FailUnderOption = Annotated[
     float | None,
-    typer.Option("--fail-under", metavar="N", min=0, max=100, help="Exit 1 if the product metric is lower."),
+    typer.Option("--fail-under", metavar="N", min=0, max=100, help="Exit 1 if the published figure is lower."),
 ]
 RequireOption = Annotated[
     TrustLevel | None, typer.Option("--require", case_sensitive=False, help="Exit 1 if the trust is lower.")
@@ -33,14 +33,15 @@ class GateResult(NamedTuple):
     reason: str
 
 
-def score_gate(scoring: "Scoring", least: float) -> GateResult:
-    """A run with cells that have no score fails, since they might be its worst."""
-    summary, mean = scoring.summary, scoring.summary.product.mean
-    metric = f"the {'provisional ' * summary.provisional}product metric of {scoring.run.name}"
-    if mean is None or not summary.complete:
+def score_gate(figures: "Figures", least: float) -> GateResult:
+    """Of one run's published figure. A run with cells that have no score fails, since they might be its worst."""
+    (figure,) = figures.runs.values()
+    basis = {"judge": "", "experts": "experts' "}.get(figure.basis, f"{figure.basis} ")
+    metric = f"the {basis}product metric of {figure.run}"
+    if figure.value is None or not figure.complete:
         return GateResult(False, f"{metric} is not known, since the run has cells with no score")
-    passed = mean + 1e-9 >= least
-    return GateResult(passed, f"{metric} is {number(mean, 2)}, {'not ' * passed}under {least:g}")
+    passed = figure.value + 1e-9 >= least
+    return GateResult(passed, f"{metric} is {number(figure.value, 2)}, {'not ' * passed}under {least:g}")
 
 
 def trust_gate(trust: str, least: TrustLevel) -> GateResult:

@@ -30,6 +30,9 @@ def import_scores(
         bool, typer.Option("--skip-invalid", help="Import the good rows, and list the bad.")
     ] = False,
     picked: Annotated[bool, typer.Option("--picked", help="The cells were chosen by hand, not at random.")] = False,
+    random: Annotated[
+        bool, typer.Option("--random", help="The cells were drawn at random, although they do not look it.")
+    ] = False,
     rater: Annotated[
         str | None, typer.Option("--rater", metavar="NAME", help="The rater of rows that name none.")
     ] = None,
@@ -47,7 +50,7 @@ def import_scores(
     """Import experts' scores, or those of any other judge."""
     from judge.experts import import_scores as import_file
     from judge.importing import invalid_lines
-    from judge.workspace import Workspace
+    from judge.workspace import Store, Workspace
 
     done = import_file(
         Workspace(workspace),
@@ -57,11 +60,16 @@ def import_scores(
         scale="points" if scale == "points" else parse_scale(scale) if scale else None,
         skip_invalid=skip_invalid,
         picked=picked,
+        random=random,
         rater=rater,
         items=items,
         mapping=column_map(mapping),
         criteria=[name.strip() for name in criteria.split(",") if name.strip()],
     )
+    if role is Role.expert and not (picked or random):
+        from judge.analysis import doubts_of
+
+        done.notes.extend(doubts_of(Store(Workspace(workspace).database), done.runs))
     for line in invalid_lines(done.invalid):
         warn(f"Skipped {line}.")
     if as_json:

@@ -55,4 +55,4 @@ def report(
     else:
         show_figures(found.figures)
         say(f"Wrote {path}")
-    raise typer.Exit(0 if all(standing.summary.complete for standing in found.figures.standings) else 1)
+    raise typer.Exit(0 if {"missing", "unjudged"}.isdisjoint(found.figures.table.status) else 1)

@@ -34,6 +34,9 @@ def sample(
             "--out", metavar="FILE", help="Write a blind XLSX sheet. Without -n: of the cells that still wait."
         ),
     ] = None,
+    paired: Annotated[
+        bool, typer.Option("--paired", help="Deal two runs' answers to the same tasks, to settle their gap.")
+    ] = False,
     seed: Annotated[int | None, typer.Option("--seed", metavar="N", min=0, max=2**62, help="Repeat a draw.")] = None,
     language: Annotated[str, typer.Option("--language", metavar="en|ru", help="The language of the sheet.")] = "en",
     judge: JudgeOption = None,
@@ -57,7 +60,7 @@ def sample(
     drawn = None
     if n:
         people = [name.strip() for given in experts or () for name in given.split(",") if name.strip()]
-        drawn = sample_runs(store, names, n, experts=people, overlap=overlap, judge=judge, seed=seed)
+        drawn = sample_runs(store, names, n, experts=people, overlap=overlap, judge=judge, seed=seed, paired=paired)
         tokens = Tokens(Workspace(workspace).root)
         known = {name.casefold() for name in tokens.names()}
         if tokens.required and (lacking := [name for name in people if name.casefold() not in known]):

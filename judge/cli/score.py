@@ -50,7 +50,7 @@ def score(
 ) -> None:
     """Score runs or tables of answers: by checks alone, or with an LLM judge."""
     from judge.cli.costs import show_plan, show_prompts
-    from judge.cli.figures import show_published
+    from judge.cli.figures import published, show_published
     from judge.cli.score_summary import show_scoring
     from judge.importing import gather_runs, plan_runs, score_runs, scratch_copy
     from judge.llm import ModelOptions
@@ -112,10 +112,12 @@ def score(
             if number:
                 say()
             show_scoring(scoring)
-            show_published(space, scoring.run.name, len(scoring.verdicts))
+            show_published(space, scoring)
     if asked:
         show_round(asked, as_json)
-    gates = [score_gate(scoring, fail_under) for scoring in scorings] if fail_under is not None else []
+    gates = (
+        [score_gate(published(space, scoring), fail_under) for scoring in scorings] if fail_under is not None else []
+    )
     for gate in gates:
         show_gate(gate, as_json)
     if as_json:

@@ -9,6 +9,7 @@ import typer
 from judge.cli.output import number, say
 
 if TYPE_CHECKING:
+    from judge.analysis import SystemEstimate
     from judge.stats import Interval, Statistic
     from judge.workspace import Store
 
@@ -34,7 +35,7 @@ def digits_for(scale: tuple[float, float] | None) -> int:
     return 1 if scale and scale[1] - scale[0] > 20 else 2
 
 
-def interval(found: "Interval | Statistic", digits: int = 2) -> str:
+def interval(found: "Interval | Statistic | SystemEstimate", digits: int = 2) -> str:
     if found.low is None:
         return number(found.value, digits)
     return f"{number(found.value, digits)} [{number(found.low, digits)}, {number(found.high, digits)}]"

@@ -1,7 +1,7 @@
 """An expert scores an output once: a cell that equals a scored one takes that cell's scores."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from judge.messages import ngettext
@@ -18,16 +18,15 @@ class Borrowed:
     from_elsewhere: bool = False
 
 
-def borrowed_scores(store: Store, runs: Iterable[str]) -> dict[CellKey, Borrowed]:
+def borrowed_scores(store: Store, runs: Collection[str]) -> dict[CellKey, Borrowed]:
     """For each cell of these runs with a twin under the same rubric, the twins' scores that count."""
     takers = defaultdict(list)
-    for run in runs:
-        for key, twin in twin_cells(store, run):
-            takers[twin].append(key)
+    for key, twin in twin_cells(store, runs):
+        takers[twin].append(key)
     infos = {run.name: run for run in store.runs(with_hidden=True)} if takers else {}
     found = defaultdict[CellKey, Borrowed](Borrowed)
     for run in sorted({twin.run for twin in takers}):
-        states = store.cells(run)
+        states = store.cells(run, {twin.task_id for twin in takers})
         given: list[ExpertScore | Ruling] = [*store.expert_scores(run), *store.rulings(run)]
         for record in given:
             if record.key in takers and record.final_score is not None and is_current(record, states[record.key]):

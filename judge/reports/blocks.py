@@ -1,6 +1,7 @@
 """The pieces that a report is made of, whatever its file format."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -43,7 +44,7 @@ class Chart:
 class ReportTable:
     title: str
     headers: list[str]
-    rows: list[list[Value]]
+    rows: Sequence[Sequence[Value]]
     note: str = ""
     chart: Chart | None = None
     folded: bool = False  # long, and closed until the reader opens it

@@ -2,14 +2,18 @@
 
 from collections import Counter
 from collections.abc import Collection
+from typing import Any
 
-from judge.analysis import CellStanding, Figures, Standing
+import numpy as np
+
+from judge.analysis import CellStanding, Figures, ScoreTable, cells_of
 from judge.errors import listed
 from judge.experts import own_subject, rule_label
 from judge.messages import _, joined
 from judge.reports.blocks import ReportTable, Value
 from judge.scoring import score_note, unread_note
-from judge.workspace import CellKey, blamed_cards
+from judge.stats import Mask
+from judge.workspace import blamed_cards
 
 STATUS_WORDS = {
     "scored": _("scored"),
@@ -23,70 +27,87 @@ SOURCE_WORDS = {"ruling": _("ruling"), "experts": _("experts"), "judge": _("judg
 
 def cells_for_spreadsheets(figures: Figures, show_gold: bool) -> ReportTable:
     """Every cell of every run, under the names that the JSON uses. Components are the judge's."""
-    cells = [(standing, cell) for standing in figures.standings for cell in standing.cells]
-    components = list(dict.fromkeys(name for pair in cells for name in pair[1].verdict.components))
-    published = {(each.run, each.system): each for each in figures.ranking}
-    blamed = {each.run.name: blamed_tasks(figures, each) for each in figures.standings}
-    rows: list[list[Value]] = []
-    for standing, cell in cells:
-        own, decided = cell.verdict, cell.decided
-        figure = published[own.run, own.system]
-        rows.append(
-            [
-                *own.key,
-                *(own.module, own.language, decided.status, decided.final_score, cell.source),
-                "yes" if decided.provisional else "no",
-                *(", ".join(decided.rules), own.outcome, standing.judge.id if standing.judge else None),
-                *(own.final_score, own.raw_score, own.assessed),
-                *(own.components.get(name) for name in components),
-                *(len(cell.experts), own.gold_revision, own.gold_sha256, "yes" if own.sealed else "no"),
-                remarks(cell, show_gold, blamed[own.run]),
-                *(figure.rank, figure.value, figure.low, figure.high, figure.basis),
-            ]
-        )
-    headers = [
-        *("run", "system", "task_id", "trial", "module", "language", "status", "final_score", "source", "provisional"),
-        *("rules", "outcome", "judge", "judge_score", "raw_score", "assessed", *components),
-        *("experts", "gold_revision", "gold_sha256", "sealed", "remarks"),
-        *("system_rank", "system_value", "system_low", "system_high", "system_basis"),
+    table, published = figures.table, {(each.run, each.system): each for each in figures.ranking}
+    judges = {run: judge and judge.id for run, judge in table.judges.items()}
+    own = [published[pair] for pair in zip(table.run, table.system, strict=True)]
+    columns = [
+        *(
+            (name, getattr(table, name))
+            for name in ("run", "system", "task_id", "trial", "module", "language", "status")
+        ),
+        ("final_score", table.score),
+        ("source", table.source),
+        ("provisional", _yes_or_no(table.provisional & ~table.labelled)),
+        ("rules", [rules.replace("\n", ", ") for rules in table.rules]),
+        ("outcome", table.outcome),
+        ("judge", [judges[run] for run in table.run]),
+        *(("judge_score", table.judged), ("raw_score", table.raw_score), ("assessed", table.assessed)),
+        *table.components.items(),
+        ("experts", [len(people.experts) if people else 0 for people in table.people]),
+        *(("gold_revision", table.gold_revision), ("gold_sha256", table.gold), ("sealed", _yes_or_no(table.sealed))),
+        ("remarks", [text for part in table.by_run.values() for text in remarks_of(part, show_gold)]),
+        *(
+            (f"system_{name}", [getattr(each, name) for each in own])
+            for name in ("rank", "value", "low", "high", "basis")
+        ),
     ]
-    return ReportTable(_("Cells"), headers, rows)
+    rows = list(zip(*(values_of(column) for _name, column in columns), strict=True))
+    return ReportTable(_("Cells"), [name for name, _column in columns], rows)
 
 
-def cells_for_reading(figures: Figures, standing: Standing, show_gold: bool) -> ReportTable:
-    names, blamed = cell_names(standing), blamed_tasks(figures, standing)
-    rows: list[list[Value]] = [
-        [
-            *(
-                names[cell.verdict.key],
-                cell.verdict.module,
-                STATUS_WORDS[cell.decided.status],
-                cell.decided.final_score,
-            ),
-            None if cell.decided.final_score is None else SOURCE_WORDS[cell.source],
-            joined("; ", filter(None, [*map(rule_label, cell.decided.rules), remarks(cell, show_gold, blamed)])),
-        ]
-        for cell in standing.cells
+def cells_for_reading(table: ScoreTable, show_gold: bool) -> ReportTable:
+    sources = [
+        None if np.isnan(score) else SOURCE_WORDS[source]
+        for score, source in zip(table.score, table.source, strict=True)
     ]
+    columns = cell_names(table), table.module, map(STATUS_WORDS.get, table.status), values_of(table.score), sources
+    rows = list(zip(*columns, remarks_of(table, show_gold, with_rules=True), strict=True))
     headers: list[str] = [_("Cell"), _("Module"), _("Status"), _("Score"), _("Decided by"), _("Remarks")]
     return ReportTable(_("Cells"), headers, rows, folded=len(rows) > 40)
 
 
-def blamed_tasks(figures: Figures, standing: Standing) -> set[str]:
-    return {ruling.task_id for ruling in blamed_cards(figures.store, standing.run.name)}
+def values_of(column: Any) -> list[Value]:
+    """A column as plain values, with None for NaN."""
+    if not isinstance(column, np.ndarray):
+        return list(column)
+    return list((np.where(np.isnan(column), None, column) if column.dtype == float else column).tolist())  # type: ignore[call-overload]
 
 
-def cell_names(standing: Standing) -> dict[CellKey, str]:
-    keys = [cell.verdict.key for cell in standing.cells]
-    repeated = {key.task_id for key in keys if key.trial != 1}
-    names = {
-        key: key.task_id if key.system in (standing.run.product, key.run) else f"{key.system}: {key.task_id}"
-        for key in keys
-    }
-    return {
-        key: _("{name} (trial {trial})", name=name, trial=key.trial) if key.task_id in repeated else name
-        for key, name in names.items()
-    }
+def cell_names(table: ScoreTable) -> list[str]:
+    """For the rows of one run."""
+    repeated, unnamed = set(table.task_id[table.trial != 1]), (table.info.product, table.info.name)
+    names = (
+        task if system in unnamed else f"{system}: {task}"
+        for system, task in zip(table.system, table.task_id, strict=True)
+    )
+    return [
+        _("{name} (trial {trial})", name=name, trial=trial) if task in repeated else name
+        for name, task, trial in zip(names, table.task_id, table.trial.tolist(), strict=True)
+    ]
+
+
+def remarks_of(table: ScoreTable, show_gold: bool, *, with_rules: bool = False) -> list[str]:
+    """For the rows of one run. Without the gold, most remarks are alike, and one verdict is read for them all."""
+    blamed = {ruling.task_id for ruling in blamed_cards(table.store, table.info.name)}
+    quoted = np.where(~table.scorable | (table.rules == table.proved_rules) & (table.rules != ""), table.reason, None)  # type: ignore[call-overload]
+    columns = (table.faults, table.source, table.status, table.rules, table.proved_rules, table.unread)
+    kinds = zip(
+        *(each.tolist() for each in (*columns, quoted)), (task in blamed for task in table.task_id), strict=True
+    )
+    first: dict[object, int] = {}
+    like = list(range(len(table))) if show_gold else [first.setdefault(kind, row) for row, kind in enumerate(kinds)]
+    rows = np.unique(like).astype(int)
+    texts = (
+        joined(
+            "; ", filter(None, [*map(rule_label, cell.decided.rules * with_rules), remarks(cell, show_gold, blamed)])
+        )
+        for cell in cells_of(table.where(rows))
+    )
+    return list(map(dict(zip(rows.tolist(), texts, strict=True)).__getitem__, like))
+
+
+def _yes_or_no(mask: Mask) -> list[str]:
+    return ["yes" if each else "no" for each in mask.tolist()]
 
 
 def reason_of(cell: CellStanding) -> str:

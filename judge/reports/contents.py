@@ -5,14 +5,25 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from judge.analysis import Figures, Standing, estimate_runs, load_figures, unmixed
-from judge.errors import InputError
+import numpy as np
+
+from judge.analysis import (
+    FEWEST_ROUGH,
+    Figures,
+    ScoreTable,
+    cells_of,
+    estimate,
+    estimate_notes,
+    load_figures,
+    table_notes,
+)
 from judge.messages import _
 from judge.reports.blocks import ReportSection
+from judge.reports.cell_rows import values_of
 from judge.reports.leaderboard import leaderboard_section
 from judge.reports.sections import run_section
-from judge.scoring import breakdowns, pass_fail_top, summarize
-from judge.workspace import Store
+from judge.scoring import breakdowns, pass_fail_top
+from judge.workspace import Store, brief
 
 
 @dataclass(frozen=True)
@@ -22,20 +33,21 @@ class Report:
 
     @property
     def title(self) -> str:
-        return _("Evaluation report: {runs}", runs=", ".join(each.run.name for each in self.figures.standings))
+        names = ", ".join(self.figures.whole.runs) + (f" ({self.figures.module})" if self.figures.module else "")
+        return _("Evaluation report: {runs}", runs=names)
 
     @cached_property
-    def extras(self) -> list[tuple[Standing, dict[str, Any]]]:
-        """Each run with its estimate when named alone, its pass^k and its needle outcomes, where it has them."""
-        return [(each, _breakdowns(each) | _estimate(self.figures.store, each)) for each in self.figures.standings]
+    def extras(self) -> dict[str, dict[str, Any]]:
+        """Each run's estimate, its pass^k and its needle outcomes, where it has them."""
+        return {name: _breakdowns(table) | _estimate(table) for name, table in self.figures.table.by_run.items()}
 
     @cached_property
     def leaderboard(self) -> ReportSection | None:
-        return leaderboard_section(self.figures) if len(self.figures.entrants) > 1 else None
+        return leaderboard_section(self.figures) if len(self.figures.systems) > 1 else None
 
     @cached_property
     def runs(self) -> list[ReportSection]:
-        return [run_section(self.figures, standing, extras, self.show_gold) for standing, extras in self.extras]
+        return [run_section(self.figures, name, extras, self.show_gold) for name, extras in self.extras.items()]
 
     def sections(self) -> list[ReportSection]:
         return [self.leaderboard, *self.runs] if self.leaderboard else self.runs
@@ -44,27 +56,20 @@ class Report:
         figures = self.figures
         runs = [
             {
-                "run": standing.run.name,
-                "judge": standing.judge.name if standing.judge else None,
-                "judge_sha256": standing.judge.sha256 if standing.judge else None,
-                "figure": figures.of(standing),
-                "summary": standing.summary,
-                "sources": standing.sources,
-                "closures": standing.run.closures,
-                "caveats": figures.caveats_of(standing),
-                "cells": [
-                    cell.decided.key._asdict()
-                    | {"status": cell.decided.status, "final_score": cell.decided.final_score, "source": cell.source}
-                    for cell in standing.cells
-                ],
+                "run": name,
+                "judge": table.judge.name if table.judge else None,
+                "judge_sha256": table.judge.sha256 if table.judge else None,
+                "figure": figures.runs[name],
+                "summary": table.summary,
+                "sources": table.sources,
+                "closures": table.info.closures,
+                "caveats": figures.caveats_of(name),
+                "cells": _cells(table),
             }
-            | extras
-            for standing, extras in self.extras
+            | self.extras[name]
+            for name, table in figures.table.by_run.items()
         ]
-        places = [
-            each.model_dump() | {"summary": summarize([cell.decided for cell in figures.entrants[each.name].cells])}
-            for each in figures.ranking
-        ]
+        places = [each.model_dump() | {"summary": figures.systems[each.name].summary} for each in figures.ranking]
         board = {"places": places, "gaps": figures.gaps, "caveats": figures.caveats} if len(places) > 1 else None
         return figures.to_json() | {"runs": runs, "leaderboard": board}
 
@@ -73,23 +78,31 @@ def load_report(store: Store, runs: Sequence[str], judge: str | None = None, sho
     return Report(load_figures(store, runs, judge), show_gold)
 
 
-def _breakdowns(standing: Standing) -> dict[str, Any]:
-    """A pass is 75 points or more, which means nothing on another scale unless that is pass or fail."""
-    cells = unmixed(standing.cells)
-    if standing.run.scale == (0, 100):
+def _cells(table: ScoreTable) -> list[dict[str, Any]]:
+    columns = {name: getattr(table, name) for name in ("run", "system", "task_id", "trial", "status", "source")}
+    columns["final_score"] = table.score
+    return [dict(zip(columns, row, strict=True)) for row in zip(*map(values_of, columns.values()), strict=True)]
+
+
+def _breakdowns(table: ScoreTable) -> dict[str, Any]:
+    """A pass line is out of 100, which means nothing on another scale unless that is pass or fail."""
+    if (table.trial == 1).all() and not table.outcome.any() and np.isnan(table.items_met).all():
+        return {}
+    own = zip(cells_of(table), table.counts_people, strict=True)
+    cells = [brief(cell.decided if by_people else cell.verdict, wordless=True) for cell, by_people in own]
+    if table.info.scale == (0, 100):
         return breakdowns(cells)
-    if (top := pass_fail_top(cells)) and standing.run.scale in (None, (0, top)):
+    if (top := pass_fail_top(cells)) and table.info.scale in (None, (0, top)):
         return breakdowns(
             [cell.model_copy(update={"final_score": 100}) if cell.final_score else cell for cell in cells]
         )
     return {}
 
 
-def _estimate(store: Store, standing: Standing) -> dict[str, Any]:
-    if not standing.judge or not any(cell.experts for cell in standing.cells):
+def _estimate(table: ScoreTable) -> dict[str, Any]:
+    """What `judge estimate` gives, even from fewer experts' scores than a published figure needs."""
+    found = estimate(table, fewest=FEWEST_ROUGH)
+    if not table.judge or not found.is_corrected or not found.interval:
         return {}
-    try:
-        found = estimate_runs(store, [standing.run.name], [standing.judge.id])
-    except InputError:  # Too few experts' scores: the report stands without an estimate.
-        return {}
-    return {"estimate": vars(found.overall) | {"labelled": found.labelled, "notes": found.notes}}
+    notes = [*table_notes(table), *estimate_notes([found])]
+    return {"estimate": vars(found.interval) | {"labelled": found.labelled, "notes": notes}}

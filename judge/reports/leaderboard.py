@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from judge.analysis import BASIS_MEANINGS, BASIS_WORDS, TRUST_WORDS, Figure, Figures, Gap
+from judge.analysis import BASIS_MEANINGS, BASIS_WORDS, TRUST_WORDS, Figure, Figures, Gap, ScoreTable, pass_line
 from judge.errors import listed
 from judge.messages import _, joined
 from judge.reports.blocks import Bar, Chance, Chart, ReportSection, ReportTable, Value, share
@@ -28,22 +28,31 @@ def ranking_table(figures: Figures) -> ReportTable:
         ]
         for each in ranking
     ]
-    headers: list[str] = [_("Rank"), _("Name"), *FIGURE_HEADERS, _("Trust in the judge"), _("Judge alone")]
+    headers: list[str] = [
+        _("Rank"),
+        _("Name"),
+        *figure_headers(figures.table),
+        _("Trust in the judge"),
+        _("Judge alone"),
+    ]
     headers += ["HealthBench", _("State"), _("Within chance of")]
     meanings = [
         _("Basis “{basis}”: {meaning}", basis=BASIS_WORDS[basis], meaning=BASIS_MEANINGS[basis])
         for basis in dict.fromkeys(each.basis for each in ranking)
     ]
     note = joined(" ", [_("Ranked by the product metric, which counts the zeros."), *meanings])
-    chart = chart_of(ranking, figures.standings[0].run.scale)
+    chart = chart_of(ranking, figures.table.info.scale)
     return ReportTable(_("Ranking"), headers, rows, note, chart).without_empty_columns()
 
 
-FIGURE_HEADERS = (_("Product metric"), _("Low"), _("High"), _("Basis"), "N", _("Diagnostic"), _("Zeros"), "75+")
+def figure_headers(table: ScoreTable) -> list[str]:
+    lines = {pass_line(run) for run in table.runs.values()}
+    passes = f"{lines.pop():g}+" if len(lines) == 1 else _("Passes")
+    return [_("Product metric"), _("Low"), _("High"), _("Basis"), "N", _("Diagnostic"), _("Zeros"), passes]
 
 
 def figure_columns(figure: Figure) -> list[Value]:
-    low, high = (figure.low, figure.high) if figure.basis == "calibrated" else (None, None)
+    low, high = (figure.low, figure.high) if figure.has_interval else (None, None)
     shares = share(figure.zero_share), share(figure.share_75)
     return [figure.value, low, high, BASIS_WORDS[figure.basis], figure.n, figure.diagnostic, *shares]
 
@@ -51,7 +60,7 @@ def figure_columns(figure: Figure) -> list[Value]:
 def chart_of(figures: Sequence[Figure], scale: tuple[float, float] | None) -> Chart:
     bars = [
         Bar(each.name, each.value, None, (each.low, each.high))
-        if each.basis == "calibrated" and each.low is not None and each.high is not None
+        if each.has_interval and each.low is not None and each.high is not None
         else Bar(each.name, each.value, each.diagnostic)
         for each in figures
     ]
@@ -83,13 +92,13 @@ def gaps_table(gaps: Sequence[Gap]) -> ReportTable:
     rows: list[list[Value]] = [
         [
             *(gap.ahead, gap.behind, gap.tasks, gap.value, gap.low, gap.high),
-            *(None if gap.p_value is None else Chance(gap.p_value), gap_reading(gap)),
+            *(None if gap.p_value is None else Chance(gap.p_value), gap_reading(gap), gap.lacks),
         ]
         for gap in gaps
     ]
     return ReportTable(
         _("Gaps"),
-        [_("Ahead"), _("Behind"), _("Tasks"), _("Gap"), _("Low"), _("High"), "p", _("Reading")],
+        [_("Ahead"), _("Behind"), _("Tasks"), _("Gap"), _("Low"), _("High"), "p", _("Reading"), _("Would settle it")],
         rows,
         _(
             "Paired by task, each with its own 95% interval. The p-values are adjusted for the number of pairs (Holm). "
@@ -101,12 +110,12 @@ def gaps_table(gaps: Sequence[Gap]) -> ReportTable:
 
 def ranking_for_programs(figures: Figures) -> ReportTable:
     """Under the names that the JSON uses."""
-    names = [name for name in Figure.model_fields if name not in ("complete", "notes", "digits")]
+    names = [name for name in Figure.model_fields if name not in ("complete", "notes", "digits", "pass_line")]
     rows: list[list[Value]] = [
         [
             *(getattr(each, name) for name in names),
             *("yes" if each.complete else "no", "; ".join(figures.ties(each.name))),
-            joined(" ", [*each.notes, *figures.caveats_of(figures.entrants[each.name].standing)]),
+            joined(" ", [*each.notes, *figures.caveats_of(each.run)]),
         ]
         for each in figures.ranking
     ]

@@ -1,90 +1,90 @@
 """What a report says of one run."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from judge.analysis import BASIS_WORDS, TRUST_WORDS, CellStanding, Figure, Figures, Standing, by_people, unmixed
+import numpy as np
+
+from judge.analysis import (
+    BASIS_WORDS,
+    TRUST_WORDS,
+    Figure,
+    Figures,
+    ScoreTable,
+    cells_of,
+    figure_of,
+    pass_line,
+    unread_in,
+)
 from judge.errors import listed
 from judge.experts import rule_label
 from judge.messages import _, joined, ngettext
 from judge.reports.blocks import Bar, Chance, Chart, ReportSection, ReportTable, Share, Value, share, shown
 from judge.reports.cell_rows import cell_names, cells_for_reading
-from judge.reports.leaderboard import FIGURE_HEADERS, chart_of, figure_columns
-from judge.scoring import DEFAULT_BANDS, metric, unread_note
-from judge.workspace import Verdict
+from judge.reports.leaderboard import chart_of, figure_columns, figure_headers
 
 
-def run_section(figures: Figures, standing: Standing, extras: Mapping[str, Any], show_gold: bool) -> ReportSection:
+def run_section(figures: Figures, name: str, extras: Mapping[str, Any], show_gold: bool) -> ReportSection:
     """`extras` are the run's estimate and breakdowns, where it has them."""
-    run, figure = standing.run, figures.of(standing)
-    headline, warnings = list(headline_of(figure, standing)), figures.caveats_of(standing)
-    if len(figures.entrants) < 2:  # Otherwise these stand beside the leaderboard.
+    table, figure = figures.table.by_run[name], figures.runs[name]
+    run, headline, warnings = table.info, list(headline_of(figure, table)), figures.caveats_of(name)
+    if len(figures.systems) < 2:  # Otherwise these stand beside the leaderboard.
         warnings = [*figures.verdicts, *figure.notes, *warnings, *figures.assumptions]
     if figure.basis in ("judge", "provisional") and (rough := extras.get("estimate")) and rough["low"] != rough["high"]:
         remark = joined("; ", [_interval(rough["low"], rough["high"]), _("too few scores to publish")])
         headline.append((_("Rough estimate"), rough["value"], remark))
         warnings += rough["notes"]
     tables = [
-        split_table(figures, standing, _("By module"), _("Module"), lambda verdict: verdict.module),
-        split_table(figures, standing, _("By language"), _("Language"), lambda verdict: verdict.language or "?"),
-        *([bands_table(standing)] if run.scale == (0, 100) else []),
+        split_table(table, _("By module"), _("Module"), table.module.tolist()),
+        split_table(table, _("By language"), _("Language"), [language or "?" for language in table.language]),
+        *([bands_table(table)] if run.scale == (0, 100) else []),
         *_breakdowns(extras),
-        *_exceptions(standing),
-        _provenance(standing),
-        cells_for_reading(figures, standing, show_gold),
+        *_exceptions(table, show_gold),
+        _provenance(table),
+        cells_for_reading(table, show_gold),
     ]
     is_named = run.product and run.product != run.name
     title = _("{product} (run {run})", product=run.product, run=run.name) if is_named else _("Run {run}", run=run.name)
-    return ReportSection(title, [table for table in tables if table.rows], headline, list(dict.fromkeys(warnings)))
+    return ReportSection(title, [each for each in tables if each.rows], headline, list(dict.fromkeys(warnings)))
 
 
-def headline_of(figure: Figure, standing: Standing) -> Iterator[tuple[str, Value, str]]:
+def headline_of(figure: Figure, table: ScoreTable) -> Iterator[tuple[str, Value, str]]:
     """Each figure with its label and its basis."""
     basis = BASIS_WORDS[figure.basis]
     said = [basis, ngettext("{n} cell, zeros included", "{n} cells, zeros included", figure.n)]
-    if figure.basis == "calibrated":
+    if figure.has_interval:
         said.insert(1, _interval(figure.low, figure.high))
-    elif figure.basis != "experts":
-        said.append(unread_note(unmixed(standing.cells)))
+    if not figure.is_corrected:
+        said.append(unread_in(table))
     yield _("Product metric"), figure.value, joined("; ", filter(None, said))
     yield _("Diagnostic"), figure.diagnostic, joined("; ", [basis, _("the mean of the cells above 0")])
     if figure.zero_share is not None:
         yield _("Zeros"), share(figure.zero_share), basis
-        yield _("75 or more"), share(figure.share_75), basis
+        yield _("{line:g} or more", line=figure.pass_line), share(figure.share_75), basis
     if figure.healthbench is not None:
         yield "HealthBench", figure.healthbench, _("the judge's own; only the mean is clipped at 0")
     if figure.trust:
         yield _("Trust in the judge"), TRUST_WORDS[figure.trust], figure.judge or ""
 
 
-def split_table(
-    figures: Figures, standing: Standing, title: str, header: str, label: Callable[[Verdict], str]
-) -> ReportTable:
-    groups: dict[str, list[CellStanding]] = defaultdict(list)
-    for cell in standing.cells:
-        groups[label(cell.verdict)].append(cell)
-    parts = [
-        figures.of(standing, cells).model_copy(update={"name": name})
-        for name, cells in groups.items()
-        if len(groups) > 1
+def split_table(table: ScoreTable, title: str, header: str, labels: Sequence[str]) -> ReportTable:
+    groups = table.by(labels) if len(set(labels)) > 1 else {}
+    parts = [figure_of(name, part) for name, part in groups.items()]
+    rows: list[list[Value]] = [
+        [part.name, *figure_columns(part), int((groups[part.name].status == "na").sum()), part.unscored]
+        for part in parts
     ]
-    rows: list[list[Value]] = []
-    for part in parts:
-        statuses = Counter(cell.decided.status for cell in groups[part.name])
-        rows.append([part.name, *figure_columns(part), statuses["na"], statuses["missing"] + statuses["unjudged"]])
-    headers = [header, *FIGURE_HEADERS, _("N/A"), _("Not scored")]
-    return ReportTable(title, headers, rows, chart=chart_of(parts, standing.run.scale)).without_empty_columns()
+    headers = [header, *figure_headers(table), _("N/A"), _("Not scored")]
+    return ReportTable(title, headers, rows, chart=chart_of(parts, table.info.scale)).without_empty_columns()
 
 
-def bands_table(standing: Standing) -> ReportTable:
-    edges = standing.run.rubric.bands if standing.run.rubric else DEFAULT_BANDS
-    scores = [verdict.final_score for verdict in unmixed(standing.cells) if verdict.final_score is not None]
-    both = {_("Product metric"): metric(scores, edges), _("Diagnostic"): metric([s for s in scores if s > 0], edges)}
-    bands = metric(scores, edges).bands
+def bands_table(table: ScoreTable) -> ReportTable:
+    summary = table.summary
+    both, bands = {_("Product metric"): summary.product, _("Diagnostic"): summary.diagnostic}, summary.product.bands
     return ReportTable(
-        _("Bands, as the experts scored") if by_people(standing.cells) else _("Bands, as the judge scored"),
-        [_("Metric"), _("Mean"), "N", _("Zeros"), "75+", *bands],
+        _("Bands, as the experts scored") if table.by_people else _("Bands, as the judge scored"),
+        [_("Metric"), _("Mean"), "N", _("Zeros"), f"{pass_line(table.info):g}+", *bands],
         [[name, m.mean, m.n, share(m.zero_share), share(m.share_75), *m.bands.values()] for name, m in both.items()],
         _("The last columns count the cells in each band."),
         Chart([Bar(label, count) for label, count in bands.items()], max([*bands.values(), 1]), (_("Cells"),)),
@@ -114,44 +114,46 @@ def _breakdowns(extras: Mapping[str, Any]) -> Iterator[ReportTable]:
     yield ReportTable(_("Outcomes"), headers, rows, _("Low and high bound a 95% interval."))
 
 
-def _exceptions(standing: Standing) -> Iterator[ReportTable]:
-    decided = [cell.decided for cell in standing.cells]
-    names = cell_names(standing)
-    fired = Counter(rule for verdict in decided for rule in verdict.rules)
-    rules: list[list[Value]] = [
-        [rule, rule_label(rule), count, listed(names[verdict.key] for verdict in decided if rule in verdict.rules)]
-        for rule, count in fired.most_common()
-    ]
+def _exceptions(table: ScoreTable, show_gold: bool) -> Iterator[ReportTable]:
+    names, fired = cell_names(table), dict[str, list[str]]()
+    for row in np.flatnonzero(table.rules != ""):
+        for rule in table.rules[row].splitlines():
+            fired.setdefault(rule, []).append(names[row])
+    by_count = sorted(fired.items(), key=lambda pair: -len(pair[1]))
+    rules: list[list[Value]] = [[rule, rule_label(rule), len(cells), listed(cells)] for rule, cells in by_count]
     yield ReportTable(_("Zeros and caps"), [_("Rule"), _("Meaning"), _("Cells"), _("Which")], rules)
-    excused: list[list[Value]] = [[names[v.key], v.said] for v in decided if v.status == "na"]
+    rows = np.flatnonzero(table.status == "na")
+    excused: list[list[Value]] = [  # A lead's reason may quote the gold.
+        [names[row], _("by a lead's ruling") if cell.ruling and not show_gold else cell.decided.said]
+        for row, cell in zip(rows, cells_of(table.where(rows)), strict=True)
+    ]
     yield ReportTable(_("Not applicable"), [_("Cell"), _("Reason")], excused)
     closed: list[list[Value]] = [
         [each.module, each.cause, task, quote, listed(each.closed, 40)]
-        for each in standing.run.closures
+        for each in table.info.closures
         for task, quote in zip(each.tasks, each.quotes, strict=True)
     ]
     headers: list[str] = [_("Module"), _("Cause"), _("Failed task"), _("The product's words"), _("Not run, scored 0")]
     yield ReportTable(_("Closed modules"), headers, closed)
 
 
-def _provenance(standing: Standing) -> ReportTable:
-    verdicts, summary, rubric = [cell.verdict for cell in standing.cells], standing.summary, standing.run.rubric
-    present = [verdict for verdict in verdicts if verdict.output_sha256]
-    revisions = Counter(verdict.gold_revision for verdict in verdicts if verdict.gold_sha256)
+def _provenance(table: ScoreTable) -> ReportTable:
+    summary, rubric, present = table.summary, table.info.rubric, table.output.astype(bool)
+    revisions = Counter(table.gold_revision[table.gold.astype(bool)])
     weights = listed(f"{name} {each.weight:g}" for name, each in rubric.components.items()) if rubric else ""
     by_revision = [
         ngettext("{name} ({n} cell)", "{name} ({n} cells)", n, name=_("unnumbered") if revision is None else revision)
         for revision, n in revisions.most_common(12)
     ]
     rows: list[list[Value]] = [
-        [_("Judge"), standing.judge.id if standing.judge else _("none")],
+        [_("Judge"), table.judge.id if table.judge else _("none")],
         [_("Rubric"), f"{rubric.name}@{rubric.sha256[:8]}: {weights}" if rubric else _("none")],
-        [_("Cells' scores"), sources_in_words(standing.sources)],
-        [_("Sealed"), _("{n} of {total}", n=sum(verdict.sealed for verdict in present), total=len(present))],
+        [_("Cells' scores"), sources_in_words(table.sources)],
+        [_("Sealed"), _("{n} of {total}", n=int(table.sealed[present].sum()), total=int(present.sum()))],
         [_("Complete"), _("yes") if summary.complete else _("no")],
         [_("Provisional"), _("yes") if summary.provisional else _("no")],
         [_("N/A cells"), summary.na],
-        [_("Closed modules"), listed(closure.module for closure in standing.run.closures)],
+        [_("Closed modules"), listed(closure.module for closure in table.info.closures)],
         [_("Gold revisions"), joined(", ", by_revision) or _("none")],
     ]
     return ReportTable(_("How it was scored"), [_("Item"), _("Value")], rows)

@@ -1,6 +1,11 @@
 from .cases import prepare as prepare
 from .entries import corpus_of as corpus_of, job_of as job_of
-from .explanations import open_doubts as open_doubts, score_note as score_note, unread_note as unread_note
+from .explanations import (
+    open_doubts as open_doubts,
+    score_note as score_note,
+    unread_checks as unread_checks,
+    unread_note as unread_note,
+)
 from .judging.definitions import example_text as example_text, judge_options as judge_options
 from .judging.judges import LlmJudge as LlmJudge
 from .judging.panels import Inquiry as Inquiry, Opinion as Opinion, Panel as Panel
@@ -14,18 +19,16 @@ from .rates.items import item_means as item_means
 from .rates.repeats import reliability as reliability
 from .rates.shares import pass_fail_top as pass_fail_top, passes as passes, rate as rate
 from .results import ScoreOptions as ScoreOptions, Scoring as Scoring
-from .rules import Tally as Tally, summarize_tallies as summarize_tallies
 from .rules.decisions import CellDecision as CellDecision, proved_zero as proved_zero, totalled as totalled
 from .rules.items import ticked_components as ticked_components
 from .rules.limits import bounded as bounded
 from .rules.metrics import (
     DEFAULT_BANDS as DEFAULT_BANDS,
     GOOD_SCORE as GOOD_SCORE,
-    Metric as Metric,
     Metrics as Metrics,
     Summary as Summary,
-    metric as metric,
     summarize as summarize,
+    summarize_rows as summarize_rows,
 )
 from .rules.points import raw_score as raw_score
 from .rules.totals import ZERO_RULES as ZERO_RULES, expert_total as expert_total, gives_zero as gives_zero

@@ -38,7 +38,10 @@ def main_fault(verdict: Verdict) -> str:
 
 def unread_note(verdicts: Sequence[Verdict]) -> str:
     """For one cell or a whole run. Empty where everything is proved or read."""
-    checks = [each.check for verdict in verdicts for each in verdict.unread]
+    return unread_checks([each.check for verdict in verdicts for each in verdict.unread])
+
+
+def unread_checks(checks: Sequence[str]) -> str:
     conditions = checks.count(CONDITIONS)
     findings = len(checks) - conditions - checks.count(CLAIMS) - checks.count("correct")
     parts = [ngettext("{n} condition unread", "{n} conditions unread", conditions)] if conditions else []

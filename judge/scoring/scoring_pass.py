@@ -86,7 +86,8 @@ class ScoringPass:
                 self._recorder.finish(self._with_earlier_closures(info), last, cells, whole_run=whole_run)
                 if only or any(verdict.status == "unjudged" for verdict in verdicts):
                     warnings += standing_note(self._store, info.name, self._about)
-        summary = summarize(verdicts, self._main_rubric(counts).bands)
+        rubric = self._main_rubric(counts)
+        summary = summarize(verdicts, rubric.bands, rubric.pass_line)
         whole = self._whole if self._is_large else None
         if whole:
             verdicts = self._with_lowest_whole(verdicts)

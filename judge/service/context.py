@@ -28,7 +28,7 @@ class Service:
 
     def unscored_runs(self) -> list[str]:
         names = [run.name for run in self.records.runs()]
-        scored = {name for name in names if self.records.judges(name) or self.records.overview(name).has_experts}
+        scored = {name for name in names if self.records.judges(name) or self.records.table(name).labelled.any()}
         return sorted({*Workspace(self.root).run_names(), *names} - scored - self.records.hidden_runs())
 
     def run_names(self) -> list[str]:

@@ -21,5 +21,5 @@ def download(name: str, content: Path | bytes) -> Response:
 
 
 def report_download(figures: Figures, kind: str, *, ranking: bool) -> Response:
-    name = figures.standings[0].run.name if len(figures.standings) == 1 else "leaderboard"
+    name = figures.whole.info.name if len(figures.whole.runs) == 1 else "leaderboard"
     return download(f"{name}.{kind}", render(Report(figures), f".{kind}", ranking=ranking))

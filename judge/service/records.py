@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from judge.analysis import CellPage, Selection, Standing, browse, load_standing
+from judge.analysis import CellPage, ScoreTable, Selection, Standing, browse, load_scores, load_standing
 from judge.errors import InputError
 from judge.messages import _, message_of
-from judge.workspace import LARGE_RUN, WAIT_SECONDS, CellKey, CellState, JudgeInfo, RunInfo, Store, StoreBusy, Verdict
+from judge.workspace import WAIT_SECONDS, CellKey, CellState, JudgeInfo, RunInfo, Store, StoreBusy, Verdict
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Value = TypeVar("Value")
 MOST_KEPT = 2000
 MOST_ROWS_KEPT = 5000
-PATIENCE_SECONDS = 1.0
+STALE_AFTER_SECONDS = 1.0
 
 
 class Unavailable(Exception):
@@ -60,7 +60,7 @@ class Records(Store):
             # Other threads are waiting for the file, so to wait for any of them would be a deadlock.
             kept.entry = (stamp, writes, value := compute())
             return value
-        # Nobody is shown a page that lacks what the service has confirmed to them.
+        # Read your own writes: a saved score invalidates the cached pages.
         if entry and entry[1] == writes and self._is_held():
             self._old_answers += 1
             return entry[2]
@@ -76,25 +76,17 @@ class Records(Store):
         entry = kept.entry if (kept := self._kept.get(key)) else None
         return entry is not None and entry[0] == self.revision()
 
-    def standing(self, run: str, judge: str | None = None, task_id: str | None = None) -> Standing:
-        """The whole run, in brief if it is large; or one task's cells."""
+    def standing(self, run: str, judge: str | None, task_id: str) -> Standing:
+        """One task's cells."""
+        key = "standing", run, judge, task_id
+        return self.remember(key, lambda: load_standing(self, run, judge, [task_id]), self._stamp(run, people=True))
 
-        def load() -> Standing:
-            if task_id is not None:
-                return load_standing(self, run, judge, [task_id])
-            ((size,),) = self.query("SELECT count(*) FROM cells WHERE run = ?", run)
-            return load_standing(self, run, judge, brief=size > LARGE_RUN)
-
-        return self.remember(("standing", run, judge, task_id), load, self._stamp(run, people=True))
+    def table(self, *runs: str, judge: str | None = None) -> ScoreTable:
+        return self.remember(("table", runs, judge), lambda: load_scores(self, runs, judge))
 
     def browse(self, run: str, wanted: Selection) -> CellPage:
-        key = ("page", run, wanted.model_dump_json())
-        return self.remember(key, lambda: browse(self, run, wanted), self._stamp(run, people=True))
-
-    def overview(self, run: str, judge: str | None = None) -> CellPage:
-        """The run's counts and metrics, with none of its cells."""
-        wanted, stamp = Selection(judge=judge or ""), self._stamp(run, people=True)
-        return self.remember(("counts", run, judge), lambda: browse(self, run, wanted, with_cells=False), stamp)
+        key = "page", run, wanted.model_dump_json()
+        return self.remember(key, lambda: browse(self.table(run, judge=wanted.judge or None), wanted))
 
     def find_run(self, name: str) -> RunInfo | None:
         return self.remember(("run", name), lambda: Store.find_run(self, name), self._stamp(name))
@@ -113,11 +105,9 @@ class Records(Store):
                 self._kept.pop(key, None)
         return rows
 
-    def verdicts(
-        self, run: str, judge: JudgeInfo, tasks: Collection[str] | None = None, *, in_brief: bool = False
-    ) -> list[Verdict]:
-        key = ("verdicts", run, judge.id, tasks if tasks is None else frozenset(tasks), in_brief)
-        return self.remember(key, lambda: Store.verdicts(self, run, judge, tasks, in_brief=in_brief), self._stamp(run))
+    def verdicts(self, run: str, judge: JudgeInfo, tasks: Collection[str] | None = None) -> list[Verdict]:
+        key = ("verdicts", run, judge.id, tasks if tasks is None else frozenset(tasks))
+        return self.remember(key, lambda: Store.verdicts(self, run, judge, tasks), self._stamp(run))
 
     def cells(self, run: str, tasks: Collection[str] | None = None) -> dict[CellKey, CellState]:
         key = ("cells", run, tasks if tasks is None else frozenset(tasks))
@@ -147,11 +137,8 @@ class Records(Store):
 
         Most writes are one score in one run, and all the rest need not be loaded again.
         """
-        rows = self.query(
-            "SELECT name, updated_at, (SELECT max(id) FROM expert_scores WHERE run = name), "
-            "(SELECT max(id) FROM rulings WHERE run = name) FROM runs"
-        )
-        return next((row if people else row[:2] for row in rows if row[0] == run), None)
+        stamp = self.stamps().get(run)
+        return stamp if people or not stamp else stamp[:1]
 
     def _connect(self, read_only: bool) -> AbstractContextManager["Connection"]:
         """Waits as the store does, but keeps note of it, so that other requests need not wait too."""
@@ -179,7 +166,7 @@ class Records(Store):
             probe = self._probe
         while probe.is_alive():
             since, latest = self._refusal
-            if latest > max(asked, since + PATIENCE_SECONDS):
+            if latest > max(asked, since + STALE_AFTER_SECONDS):
                 return True
             probe.join(0.01)
         return False

@@ -10,15 +10,12 @@ from judge.analysis import (
     Agreement,
     Audit,
     CalibratedRuns,
-    CellPage,
-    Figure,
     Figures,
     Ratings,
     RunEstimate,
     agree,
-    audit_standings,
+    audit_runs,
     calibrate_runs,
-    counted_figure,
     estimate_runs,
     rate_systems,
     scale_of,
@@ -65,20 +62,9 @@ def comparable_runs(records: Records) -> tuple[str, ...]:
 
 
 def figures_of(records: Records, runs: tuple[str, ...], judge: str | None, module: str = "") -> Figures:
-    def load() -> Figures:
-        if module:
-            return figures_of(records, runs, judge).of_module(module)
-        return Figures(records, [records.standing(run, judge) for run in runs], judge)
-
-    return records.remember(("figures", runs, judge, module), load)
-
-
-def figure_in(records: Records, counts: CellPage, judge: str | None = None) -> Figure:
-    """A whole run's figure. Where only a judge has spoken, DuckDB's counts give it and no cell is loaded."""
-    if not counts.people.cells:
-        return counted_figure(counts, counts.summary)
-    figures = figures_of(records, (counts.run.name,), judge)
-    return records.remember(("figure", counts.run.name, judge), lambda: figures.of(figures.standings[0]))
+    return records.remember(
+        ("figures", runs, judge, module), lambda: Figures(records.table(*runs, judge=judge), judge, module)
+    )
 
 
 def ratings_of(records: Records, runs: Sequence[str], judge: str | None) -> Ratings:
@@ -90,10 +76,8 @@ def ratings_of(records: Records, runs: Sequence[str], judge: str | None) -> Rati
 def audit_of(
     records: Records, runs: tuple[str, ...], judge: str | None, gap: float = DEFAULT_GAP, ruled: bool = False
 ) -> Audit:
-    return records.remember(
-        ("audit", runs, judge, gap, ruled),
-        lambda: audit_standings(records, [records.standing(run, judge) for run in runs], gap=gap, ruled=ruled),
-    )
+    key = "audit", runs, judge, gap, ruled
+    return records.remember(key, lambda: audit_runs(records, runs, judge, gap=gap, ruled=ruled))
 
 
 def agreement_of(records: Records, runs: tuple[str, ...], judge: str | None) -> Agreement:
@@ -128,7 +112,7 @@ def or_why_not(
 
 def scale_in(records: Records, run: RunInfo) -> Scale:
     """Only a run that states no scale is loaded, to find the range of its scores."""
-    return Scale(*run.scale) if run.scale else scale_of(records.standing(run.name))
+    return Scale(*run.scale) if run.scale else scale_of(records.table(run.name))
 
 
 def rule_on(records: Records, cell: StoredCell, lead: str, decision: Decision) -> Ruled:

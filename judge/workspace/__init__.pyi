@@ -174,8 +174,8 @@ from .storage.samples import (
     Candidate as Candidate,
     DrawnCell as DrawnCell,
     drawn_cells as drawn_cells,
+    errored_cells as errored_cells,
     is_drawn as is_drawn,
-    samples_considering as samples_considering,
     save_sample as save_sample,
 )
 from .storage.store import (
@@ -190,9 +190,14 @@ from .storage.store import (
     write_scoring as write_scoring,
     write_verdicts as write_verdicts,
 )
-from .storage.twins import runs_scored_by_experts as runs_scored_by_experts, twin_cells as twin_cells
+from .storage.twins import (
+    NO_OUTPUT as NO_OUTPUT,
+    runs_scored_by_experts as runs_scored_by_experts,
+    twin_cells as twin_cells,
+)
 from .storage.verdict_rows import (
     LARGE_RUN as LARGE_RUN,
+    PAGE_ROWS as PAGE_ROWS,
     brief as brief,
     latest_rows as latest_rows,
     settled_rows as settled_rows,

@@ -1,10 +1,11 @@
-"""What DuckDB counts and sorts is what loading the whole run gives."""
+"""The columns of the score table say what the records behind them do."""
 
 import random
 
+import numpy as np
 import pytest
 
-from judge.analysis import Selection, browse, load_standing
+from judge.analysis import Selection, browse, load_scores, load_standing
 from judge.workspace import ExpertScore, JudgeInfo, Ruling, RunInfo, Store, Verdict
 
 TASKS = ["R10", "R2", "R02", "R-1", "R", "r3", "7", "1e5", "Я1", "R2a10", "R2a9", "x" + "9" * 30]
@@ -33,22 +34,30 @@ def store(tmp_path_factory):
 
 
 def test_the_whole_run_matches_its_standing(store):
-    page, standing = browse(store, "r", Selection()), load_standing(store, "r")
+    page, standing = browse(load_scores(store, ["r"]), Selection()), load_standing(store, "r")
     assert page.cells == standing.cells
-    assert (page.summary, page.sources) == (standing.summary, standing.sources)
-    assert (page.size, page.systems, page.has_experts) == (24, ["a", "b"], True)
+    table, decided = page.matching, [cell.decided for cell in standing.cells]
+    assert table.keys == list(store.cells("r"))
+    assert table.status.tolist() == [each.status for each in decided]
+    np.testing.assert_array_equal(table.score, np.array([each.final_score for each in decided], float))
+    assert table.stale.sum() == 2 and np.nanmax(table.judged) <= 5
 
 
 def test_a_filter_narrows_the_cells_and_the_metrics(store):
     cells = [cell for cell in load_standing(store, "r").cells if cell.source == "judge" and cell.decided.system == "b"]
-    page = browse(store, "r", Selection(system="b", source="judge", offset=2, limit=3))
-    assert (page.total, page.cells) == (len(cells), cells[2:5])
-    assert page.summary.product.n == sum(cell.decided.final_score is not None for cell in cells)
-    assert [cell.source for cell in browse(store, "r", Selection(q="misREAD")).cells] == ["ruling"]
-    assert {cell.decided.status for cell in browse(store, "r", Selection(q="причина zero")).cells} == {"zero"}
+    page = browse(load_scores(store, ["r"]), Selection(system="b", source="judge", offset=2, limit=3))
+    assert (len(page.matching), page.cells) == (len(cells), cells[2:5])
+    assert page.matching.summary.product.n == sum(cell.decided.final_score is not None for cell in cells)
+    assert [cell.source for cell in browse(load_scores(store, ["r"]), Selection(q="misREAD")).cells] == ["ruling"]
+    assert {cell.decided.status for cell in browse(load_scores(store, ["r"]), Selection(q="причина zero")).cells} == {
+        "zero"
+    }
 
 
 def test_cells_with_nothing_to_sort_by_come_last(store):
-    scores = [cell.decided.final_score for cell in browse(store, "r", Selection(sort="score", order="desc")).cells]
+    scores = [
+        cell.decided.final_score
+        for cell in browse(load_scores(store, ["r"]), Selection(sort="score", order="desc")).cells
+    ]
     given = sorted((score for score in scores if score is not None), reverse=True)
     assert scores == [*given, *[None] * (24 - len(given))]

@@ -51,7 +51,7 @@ def test_runs_of_different_judges_are_not_pooled(bench):
     bench.lenient_run("demo", 5)
     bench.lenient_run("other", 5, sha256="b" * 64)
     with pytest.raises(InputError, match="different judges"):
-        estimate_runs(bench.store, ["demo", "other"])
+        agree(bench.store, ["demo", "other"])
 
 
 def test_a_calibration_keeps_hard_rules_and_is_stored_once(cli, bench):
@@ -103,11 +103,16 @@ def test_an_estimate_counts_proved_zeros_and_ignores_picked_cells(cli, bench):
     assert (after["overall"], after["picked"]) == (found["overall"], 21)
 
 
-def test_imported_scores_are_assumed_random_and_doubted_when_they_do_not_look_it(bench):
-    truth = bench.lenient_run("demo")
-    bench.totals({task: total for task, total in truth.items() if total < 40})
-    notes = " ".join(estimate_runs(bench.store, ["demo"]).notes)
-    assert "random choice is assumed" in notes and "does not look random" in notes
+def test_imported_scores_that_do_not_look_random_count_as_picked_until_they_are_vouched_for(cli, bench):
+    truth, here = bench.lenient_run("demo"), ("--workspace", bench.root)
+    file = bench.file([["task_id", "score"], *((task, total) for task, total in truth.items() if total < 40)])
+    words = "import", "scores", file, "--run", "demo", "--as", "expert", "--rater", "anna", *here
+    assert "--random" in cli(*words).stdout
+    (figure,) = cli.json("report", "demo", *here)["ranking"]
+    assert figure["basis"] == "judge" and "does not look random" in figure["notes"][-1]
+    assert "--random" in cli("estimate", "demo", *here, code=2).stderr
+    assert "--random" not in cli(*words, "--random").stdout
+    assert cli.json("report", "demo", *here)["ranking"][0]["basis"] == "calibrated"
 
 
 def test_runs_sampled_at_different_rates_are_weighted_and_compared_by_task(cli, bench):
@@ -116,7 +121,7 @@ def test_runs_sampled_at_different_rates_are_weighted_and_compared_by_task(cli, 
     bench.totals(first(poor, 25), "poor")
     found = estimate_runs(bench.store, ["good", "poor"])
     assert found.overall.low < np.mean([*good.values(), *poor.values()]) < found.overall.high
-    assert found.systems["good"].width == 0
+    assert found.systems["good"].low == found.systems["good"].high
     (lead,) = found.differences
     assert (lead.a, lead.clear, lead.tasks) == ("good", True, 120)
     assert lead.low < 20 < lead.high

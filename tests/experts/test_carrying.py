@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 import judge
-from judge.analysis import load_figures, load_standing, sample_runs
+from judge.analysis import load_figures, load_scores, load_standing, sample_runs
 from judge.experts import Scale, record_ruling, withdraw_ruling
 from judge.workspace import Ruling, Store, Workspace
 from judge.workspace.formats.card_edits import edits_between, substance
@@ -136,7 +136,7 @@ def test_a_card_ruled_wrong_is_a_warning_for_every_run_that_uses_it_until_it_is_
 def test_a_ruling_counts_once_may_say_n_a_and_may_be_withdrawn(bench):
     store = bench.store
     key, _again = rule(store, "a", "R1", None), rule(store, "a", "R1", None)
-    summary = load_standing(store, "a").summary
+    summary = load_scores(store, ["a"]).summary
     assert (summary.na, summary.product.n, load_figures(store, ["a"]).ranking[0].value) == (1, 1, 40)
     for _click in range(2):
         withdraw_ruling(store, key, "lev")

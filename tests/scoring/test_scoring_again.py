@@ -5,7 +5,7 @@ import threading
 
 import pytest
 
-from judge.analysis import load_standing
+from judge.analysis import load_scores, load_standing
 from judge.llm import ModelOptions
 from judge.scoring import ScoreOptions, recording, score_run, scoring_pass, spreading
 from judge.scoring.entries import CellLoader
@@ -86,12 +86,12 @@ def test_a_judge_tried_on_one_cell_leaves_the_runs_figures_and_keeps_its_proved_
     with FakeLlm() as llm:
         [warning] = score_run(workspace, "r", by(llm, only=["R1"])).warnings
         assert "--judge openai/fake" in warning
-        assert (load_standing(store, "r").judge.name, load_standing(store, "r").summary) == ("checks", before)
+        assert (load_standing(store, "r").judge.name, load_scores(store, ["r"]).summary) == ("checks", before)
         tried = load_standing(store, "r", "openai/fake").cells
         assert [cell.decided.status for cell in tried] == ["scored", "unjudged", "unjudged", "zero"]
         assert score_run(workspace, "r", by(llm, only=["R2", "R3"])).warnings == []
     assert load_standing(store, "r").judge.name == "openai/fake"
-    assert load_standing(store, "r").summary.complete
+    assert load_scores(store, ["r"]).summary.complete
 
 
 def test_a_run_in_progress_shows_what_has_come_and_is_not_complete(tmp_path, monkeypatch):
@@ -102,12 +102,12 @@ def test_a_run_in_progress_shows_what_has_come_and_is_not_complete(tmp_path, mon
         scoring = threading.Thread(target=score_run, args=(workspace, "r", by(llm)))
         scoring.start()
         try:
-            eventually(lambda: store.find_run("r") and load_standing(store, "r").summary.product.n == 3)
-            assert load_standing(store, "r").summary.unjudged == 1
+            eventually(lambda: store.find_run("r") and load_scores(store, ["r"]).summary.product.n == 3)
+            assert load_scores(store, ["r"]).summary.unjudged == 1
         finally:
             gate.set()
             scoring.join()
-    assert load_standing(store, "r").summary.complete
+    assert load_scores(store, ["r"]).summary.complete
     assert store.query("SELECT count(*), count(DISTINCT scoring) FROM verdicts") == [(4, 1)]
 
 

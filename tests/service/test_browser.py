@@ -2,19 +2,17 @@
 
 from playwright.sync_api import expect
 
-from judge.service.pages import runs
 from tests.support.service import POINTS
 
 
-def test_a_lead_audits_a_disagreement_and_rules_on_it(page, client, store, monkeypatch):
+def test_a_lead_audits_a_disagreement_and_rules_on_it(page, client, store):
     low = {"task_id": "R001", "rater": "anna", "components": dict.fromkeys(POINTS, 5), "comment": "Редакция не та"}
     others = [{"task_id": task, "rater": "anna", "total": 100} for task in ("C001", "C002")]
     client.post("/api/v1/runs/zorblax/scores", json={"scores": [low, *others]}).raise_for_status()
-    monkeypatch.setattr(runs, "LARGE_RUN", 0)
 
     page.goto("/")
     page.get_by_role("link", name="zorblax", exact=True).click()
-    expect(page.locator("#estimate")).to_contain_text("experts")  # It arrives after the page.
+    expect(page.locator("#estimate")).to_contain_text("experts")
     page.get_by_label("Status").select_option("zero")
     expect(page.locator("table.cells tbody tr")).to_have_count(1)
     page.get_by_role("navigation").get_by_role("link", name="Calibration").click()

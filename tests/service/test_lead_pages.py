@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from judge.scoring import score_run
-from judge.service.pages import leaderboard
 from judge.workspace import Workspace
 from tests.support.browser import open_page
 from tests.support.expert_runs import Bench
@@ -21,15 +20,13 @@ def page(browser, client):
         yield page
 
 
-def test_the_leaderboard_shows_what_the_api_gives_and_asks_for_a_run(page, client, root, monkeypatch):
+def test_the_leaderboard_shows_what_the_api_gives_and_asks_for_a_run(page, client, root):
     bench = Bench(root)
     for run, lower in (("plain", 0), ("showy", 20)):
         truth = list(bench.lenient_run(run, 60, zeros=6).items())
         bench.totals({task: total - lower for task, total in truth[:20]}, run)
     best, _other = client.get("/api/v1/ranking?run=showy&run=plain").json()["ranking"]
     assert (best["name"], best["basis"]) == ("plain", "calibrated")
-    monkeypatch.setattr(leaderboard, "LARGE_RUN", 0)  # The figures then come after the page.
-    assert "Working out the figures" in client.get("/leaderboard").text
 
     page.goto("/")
     for box in page.get_by_role("checkbox").all():

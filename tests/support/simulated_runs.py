@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from judge.stats.estimation import Contestant, lead_over
+
 
 class SimulatedRun(NamedTuple):
     features: np.ndarray
@@ -50,3 +52,9 @@ def simulated_run(kind, seed=0, systems=6, tasks=150):
         truth = 100.0 * (quality > 55)
         features = np.maximum(truth, 100.0 * (random.random(size) < 1 / 6))[:, None]
     return SimulatedRun(np.clip(features, 0, 100), np.clip(truth, 0, 100), system, task)
+
+
+def lead_between(estimate, first, second, tasks):
+    """The gap between two sets of rows of one estimate, each with a row for every task."""
+    parts = [(estimate._completion.only(rows), tasks[rows]) for rows in (first, second)]
+    return lead_over(*(Contestant(run, task, run.mean().value, task) for run, task in parts))

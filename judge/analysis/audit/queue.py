@@ -7,7 +7,8 @@ from pydantic import BaseModel, Field
 
 from judge.analysis.audit.breakdowns import Gatherings, gather
 from judge.analysis.audit.reasons import DEFAULT_GAP, experts_mean, reasons_for, scale_of, urgency
-from judge.analysis.standing import Standing, load_standing
+from judge.analysis.loading import load_scores
+from judge.analysis.standing import Standing, cells_of
 from judge.errors import InputError
 from judge.experts import Scale, WrongGold, wrong_gold
 from judge.messages import _
@@ -39,13 +40,6 @@ class Audit(BaseModel):
 def audit_runs(
     store: Store, runs: Sequence[str], judge: str | None = None, *, gap: float = DEFAULT_GAP, ruled: bool = False
 ) -> Audit:
-    standings = [load_standing(store, run, judge) for run in dict.fromkeys(runs)]
-    return audit_standings(store, standings, gap=gap, ruled=ruled)
-
-
-def audit_standings(
-    store: Store, standings: Sequence[Standing], *, gap: float = DEFAULT_GAP, ruled: bool = False
-) -> Audit:
     """A ruling takes a cell out of the queue; with `ruled` such cells are listed after the others."""
     if not 0 <= gap <= 100:
         raise InputError(
@@ -55,7 +49,10 @@ def audit_standings(
                 default_gap=DEFAULT_GAP,
             )
         )
-    scaled = [(standing, scale_of(standing)) for standing in standings]
+    tables = [load_scores(store, [run], judge) for run in dict.fromkeys(runs)]
+    worth_a_look = [list(cells_of(table.where(table.doubtful | table.people.astype(bool)))) for table in tables]
+    standings = [Standing(table.info, table.judge, own) for table, own in zip(tables, worth_a_look, strict=True)]
+    scaled = list(zip(standings, map(scale_of, tables), strict=True))
     cells = [cell for standing, scale in scaled for cell in _audited(standing, scale, gap) if ruled or not cell.ruling]
     cells.sort(key=lambda cell: (cell.ruling is not None, -cell.urgency))
     return Audit(

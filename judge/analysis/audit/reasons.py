@@ -1,10 +1,12 @@
 """Why a cell needs a second look, and how badly."""
 
 from collections.abc import Collection, Iterator, Sequence
+from math import isnan
 from statistics import fmean
 from typing import NamedTuple
 
-from judge.analysis.standing import CellStanding, Standing
+from judge.analysis.standing import CellStanding
+from judge.analysis.table import ScoreTable
 from judge.errors import listed
 from judge.experts import Scale
 from judge.messages import _, joined
@@ -65,14 +67,15 @@ def kind_words(kind: str) -> str:
     return _KIND_WORDS.get(kind) or kind.replace("_", " ")
 
 
-def scale_of(standing: Standing) -> Scale:
+def scale_of(table: ScoreTable) -> Scale:
     """An imported run that was given no scale has the range of its scores."""
-    if standing.run.rubric:
+    if table.info.rubric:
         return Scale(0, 100)
-    if standing.run.scale:
-        return Scale(*standing.run.scale)
-    scores = [side.score for cell in standing.cells for side in _sides(cell)]
-    return Scale(min(scores), max(scores)) if len(set(scores)) > 1 else Scale(0, 100)
+    if table.info.scale:
+        return Scale(*table.info.scale)
+    given = [score.final_score for _row, people in table.spoken() for score in people.experts]
+    scores = {score for score in (*given, *table.judged.tolist()) if score is not None and not isnan(score)}
+    return Scale(min(scores), max(scores)) if len(scores) > 1 else Scale(0, 100)
 
 
 def experts_mean(cell: CellStanding) -> float | None:

@@ -1,22 +1,26 @@
 """What a run's answers cost the tested product, in money and in time."""
 
-from collections.abc import Sequence
-from math import ceil, fsum
+from collections.abc import Iterable
+from math import ceil, fsum, isnan
 from statistics import fmean, median
 
-from judge.workspace import Verdict
+
+def cost_of(cells: Iterable[tuple[float | None, str, Iterable[str]]]) -> float | None:
+    """From each cell's cost, status and rules.
+
+    None where an answered cell has no recorded cost, since a partial sum would pass for the whole.
+    """
+    known = []
+    for cost, status, rules in cells:
+        if cost is not None and not isnan(cost):
+            known.append(cost)
+        elif status not in ("missing", "na") and "product_error" not in rules:
+            return None
+    return fsum(known) if known else None
 
 
-def cost_of(verdicts: Sequence[Verdict]) -> float | None:
-    """None where an answered cell has no recorded cost, since a partial sum would pass for the whole."""
-    answered = [cell for cell in verdicts if cell.status not in ("missing", "na") and "product_error" not in cell.rules]
-    known = [cell.cost_usd for cell in verdicts if cell.cost_usd is not None]
-    return fsum(known) if known and all(cell.cost_usd is not None for cell in answered) else None
-
-
-def latency_of(verdicts: Sequence[Verdict]) -> dict[str, float] | None:
-    """Seconds for one answer."""
-    times = sorted(cell.latency_s for cell in verdicts if cell.latency_s is not None)
-    if not times:
+def latency_of(seconds: Iterable[float | None]) -> dict[str, float] | None:
+    """For one answer."""
+    if not (times := sorted(each for each in seconds if each is not None and not isnan(each))):
         return None
     return {"mean": fmean(times), "median": median(times), "p95": times[ceil(0.95 * len(times)) - 1]}

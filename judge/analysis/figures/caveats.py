@@ -1,94 +1,81 @@
 """What must be said wherever a figure is shown."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 
-from judge.analysis.figures.means import Figure
-from judge.analysis.standing import Standing
-from judge.analysis.wrong_cards import wrong_card_warning
-from judge.errors import listed
+import numpy as np
+
+from judge.analysis.figures.figure import Figure
+from judge.analysis.notes import simulated_note, wrong_card_warning
+from judge.analysis.table import ScoreTable
 from judge.messages import _
-from judge.scoring import Metrics, unread_note
-from judge.workspace import Store
+from judge.scoring import unread_checks
 
 PROVISIONAL = _("Provisional: some scores come from checks alone, which assess only part of the 100 points.")
 
 
-def card_warnings(store: Store, standing: Standing) -> Iterator[str]:
-    run = standing.run.name
-    if warning := wrong_card_warning(store, run):
+def card_warnings(table: ScoreTable) -> Iterator[str]:
+    """What needs a lead's hand in one run."""
+    run = table.info.name
+    if warning := wrong_card_warning(table.store, run):
         yield warning
-    if waiting := sum(len(cell.waiting) for cell in standing.cells):
+    if waiting := sum(len(people.waiting) for _row, people in table.spoken()):
         yield _(
-            "Experts' scores and rulings in {run} that wait since a gold card was edited: {n}. "
+            "Experts' scores and rulings in {run} that wait since a gold card or the rubric changed: {n}. "
             "`judge carry {run}` confirms them.",
             run=run,
             n=waiting,
         )
 
 
-def summary_caveats(summary: Metrics) -> Iterator[str]:
-    if not summary.complete:
+def unread_in(table: ScoreTable) -> str:
+    """What nothing proves and no reader has settled, in the cells whose verdicts count."""
+    return unread_checks("\n".join(table.unread[~table.counts_people]).split())
+
+
+def run_caveats(table: ScoreTable) -> Iterator[str]:
+    missing, unjudged = (int((table.status == status).sum()) for status in ("missing", "unjudged"))
+    if missing or unjudged:
         yield _(
-            "Incomplete: {missing} cells are missing and {unjudged} are unjudged.",
-            missing=summary.missing,
-            unjudged=summary.unjudged,
+            "Incomplete: {missing} cells are missing and {unjudged} are unjudged.", missing=missing, unjudged=unjudged
         )
-    if summary.provisional:
+    if (table.provisional & ~table.labelled).any():
         yield PROVISIONAL
-
-
-def run_caveats(standing: Standing) -> Iterator[str]:
-    yield from summary_caveats(standing.summary)
-    tasks, cards = len({cell.verdict.task_id for cell in standing.cells}), standing.run.details.get("gold_cards", 0)
-    if tasks < cards:
+    if (tasks := len(set(table.task_id))) < (cards := table.info.details.get("gold_cards", 0)):
         yield _("The run covers {tasks} of the {cards} tasks that have a gold card.", tasks=tasks, cards=cards)
-    if unread := unread_note([cell.decided for cell in standing.cells]):
+    if unread := unread_in(table):
         yield _(
             "No reader has settled everything, so a high score means only that no fault was found: {unread}.",
             unread=unread,
         )
-    if outdated := sum(len(cell.past) - len(cell.waiting) for cell in standing.cells):
+    if outdated := sum(len(people.past) - len(people.waiting) for _row, people in table.spoken()):
         yield _("Experts' scores and rulings left out because the output has changed since: {n}.", n=outdated)
-    if scale := standing.run.scale:
-        scores = [cell.decided.final_score for cell in standing.cells if cell.decided.final_score is not None]
-        if outside := sum(not scale[0] - 1e-9 <= score <= scale[1] + 1e-9 for score in scores):
-            yield _(
-                "Scores outside the run's scale of {low:g} to {high:g}, which distort its means: {n}. "
-                "If the judge has a scale of its own, import its file again with that --scale.",
-                low=scale[0],
-                high=scale[1],
-                n=outside,
-            )
-    yield from _simulated([standing])
+    low, high = table.info.scale or (-np.inf, np.inf)
+    if outside := int(((table.score < low - 1e-9) | (table.score > high + 1e-9)).sum()):
+        yield _(
+            "Scores outside the run's scale of {low:g} to {high:g}, which distort its means: {n}. "
+            "If the judge has a scale of its own, import its file again with that --scale.",
+            low=low,
+            high=high,
+            n=outside,
+        )
+    yield from simulated_note(table)
 
 
-def mixed_runs(
-    standings: Sequence[Standing], ranking: Sequence[Figure], tasks: Collection[frozenset[str]]
-) -> Iterator[str]:
+def mixed_runs(table: ScoreTable, ranking: Sequence[Figure], systems: Mapping[str, ScoreTable]) -> Iterator[str]:
     """What makes a gap mean less than it seems to."""
     raw = {figure.run for figure in ranking if not figure.is_corrected}
-    if len({each.judge.id if each.judge else None for each in standings if each.run.name in raw}) > 1:
+    if len({judge.id if judge else None for run, judge in table.judges.items() if run in raw}) > 1:
         yield _("The runs were scored by different judges, so a gap may come from the judges.")
     if len({figure.is_corrected for figure in ranking}) > 1:
         yield _("Only some figures rest on experts' scores, and they are not compared with a judge's own.")
     elif raw and len(ranking) > 1:
         yield _("No experts' scores correct these figures, so a gap may be the judge's bias.")
-    if len(set(tasks)) > 1:
-        yield _("The products have scores for different tasks. Each gap uses only the tasks that both have.")
-    editions = defaultdict(set)
-    for verdict in (cell.verdict for standing in standings for cell in standing.cells if cell.verdict.gold_sha256):
-        editions[verdict.task_id].add(verdict.gold_sha256)
-    if mixed := sum(len(hashes) > 1 for hashes in editions.values()):
+    if len({np.unique(each.task_code[~np.isnan(each.score)]).tobytes() for each in systems.values()}) > 1:
+        yield _("The products have scores for different tasks. The interval of each gap allows for that.")
+    editions = Counter(task for task, gold in set(zip(table.task_id, table.gold, strict=True)) if gold)
+    if mixed := sum(count > 1 for count in editions.values()):
         yield _("Tasks whose gold card differs between the products: {n}. Score the older runs again.", n=mixed)
-    if not all(figure.complete for figure in ranking):
-        yield _("Incomplete: some products have missing or unjudged cells, and are not ranked among complete ones.")
     if any(figure.basis == "provisional" for figure in ranking):
         yield PROVISIONAL
-    yield from _simulated(standings)
-
-
-def _simulated(standings: Sequence[Standing]) -> Iterator[str]:
-    raters = {score.rater for standing in standings for cell in standing.cells for score in cell.experts}
-    if simulated := sorted(rater for rater in raters if rater.lower().startswith("simulated")):
-        yield _("The scores by {raters} are simulated: no person gave them.", raters=listed(simulated))
+    yield from simulated_note(table)

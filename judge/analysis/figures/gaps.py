@@ -1,20 +1,20 @@
-"""The gaps between products, and which of them could be chance."""
+"""The gaps between products, which of them could be chance, and what would settle those."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from judge.analysis.figures.means import Figure
-from judge.stats import Contestant, holm, lead_over
-
-LEVEL = 0.05
+from judge.analysis.estimation import LEVEL, Estimated, chances_of, compare
+from judge.messages import ngettext
 
 
 @dataclass(frozen=True)
 class Gap:
-    """`ahead` less `behind` on the tasks that both have. `p_value` is adjusted for the number of pairs.
+    """The figure of `ahead` less that of `behind`; `on_shared` is the same on the `tasks` that both have.
 
-    A gap between experts' figure and a judge's would measure the judge's bias, so it is not `comparable`.
+    `p_value` is adjusted for the number of pairs. A gap of this size that could be chance would be settled by about
+    `more_labels` experts' scores, or else `more_tasks`. A gap between experts' figure and a judge's would measure the
+    judge's bias, so it is not `comparable`.
     """
 
     ahead: str
@@ -26,20 +26,26 @@ class Gap:
     p_value: float | None = None
     could_be_chance: bool = True
     comparable: bool = True
+    on_shared: float | None = None
+    more_labels: int = 0
+    more_tasks: int = 0
+
+    @property
+    def lacks(self) -> str | None:
+        if self.more_labels:
+            return ngettext("about {n} more expert's score", "about {n} more experts' scores", self.more_labels)
+        if self.more_tasks:
+            return ngettext("about {n} more task", "about {n} more tasks", self.more_tasks)
+        return None
 
 
-def gaps_between(ranking: Sequence[Figure], contestants: Mapping[str, Contestant]) -> list[Gap]:
-    """Every pair, in the order of the ranking."""
-    gaps, leads = {}, {}
-    for a, b in combinations(ranking, 2):
-        gaps[a.name, b.name] = gap = Gap(a.name, b.name, comparable=a.is_corrected == b.is_corrected)
-        if gap.comparable and (lead := lead_over(contestants[a.name], contestants[b.name])):
-            leads[a.name, b.name] = lead
-    tasks = {name: len(set(each.task[each.rows])) for name, each in contestants.items()}
-    for ((ahead, behind), lead), p in zip(leads.items(), holm([lead.p_value for lead in leads.values()]), strict=True):
-        gap = Gap(ahead, behind, lead.tasks, lead.value, lead.low, lead.high, p, p > LEVEL)
-        # A product that skipped hard tasks can rank higher, and still be behind on those that both have.
-        if lead.value < -1e-9 and (p <= LEVEL or lead.tasks < max(tasks[ahead], tasks[behind])):
-            gap = replace(gap, ahead=behind, behind=ahead, value=-lead.value, low=-lead.high, high=-lead.low)
-        gaps[ahead, behind] = gap
+def gaps_between(systems: Mapping[str, Estimated]) -> list[Gap]:
+    """Every pair, in the order given."""
+    pairs = list(combinations(systems, 2))
+    gaps = {(a, b): Gap(a, b, comparable=systems[a].is_corrected == systems[b].is_corrected) for a, b in pairs}
+    leads = {(a, b): lead for a, b in pairs if gaps[a, b].comparable and (lead := compare(systems[a], systems[b]))}
+    for (pair, lead), (p_value, by_chance) in zip(leads.items(), chances_of(list(leads.values())), strict=True):
+        gap = Gap(*pair, lead.tasks, lead.value, lead.low, lead.high, p_value, by_chance, on_shared=lead.on_shared)
+        labels, tasks = lead.shortfall(LEVEL / len(leads)) if by_chance else (0, 0)
+        gaps[pair] = replace(gap, more_labels=labels, more_tasks=tasks)
     return list(gaps.values())

@@ -1,14 +1,13 @@
 """Each judge's own mean for each product, beside how well it agrees with the experts."""
 
-from collections import defaultdict
 from dataclasses import dataclass
-from statistics import fmean
+
+import numpy as np
 
 from judge.analysis.agreement import JudgeAgreement, agree
 from judge.analysis.figures.ranking import Figures
-from judge.analysis.standing import on_run_scale
+from judge.analysis.loading import under
 from judge.errors import InputError
-from judge.scoring import is_current
 from judge.workspace import JudgeInfo
 
 
@@ -24,40 +23,23 @@ class JudgeMeans:
 
 def judges_side_by_side(figures: Figures) -> list[JudgeMeans]:
     """The latest version of each judge. Those that follow the experts best come first."""
-    store, judges = figures.store, dict[str, JudgeInfo]()
-    name_of = {
-        cell.verdict.key: name
-        for name, each in figures.entrants.items()
-        for cell in each.cells
-        if cell.decided.status != "na"
-    }
-    scores: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
-    for standing in figures.standings:
-        run, states = standing.run, store.cells(standing.run.name)
-        latest = {judge.name: judge for judge in reversed(store.judges(run.name))}
-        for judge in (latest | ({standing.judge.name: standing.judge} if standing.judge else {})).values():
-            judges.setdefault(judge.name, judge)
-            for verdict in store.verdicts(run.name, judge, in_brief=True):
-                score = on_run_scale(verdict, judge, run).final_score
-                if score is not None and verdict.key in name_of and is_current(verdict, states[verdict.key]):
-                    scores[judge.name][name_of[verdict.key]].append(score)
-    agreements = _agreements(figures)
-    found = [
-        JudgeMeans(
-            judges[name],
-            {product: fmean(each) for product, each in own.items()},
-            {product: len(each) for product, each in own.items()},
-            agreements.get(name),
-        )
-        for name, own in scores.items()
-    ]
+    agreements, found = _agreements(figures), dict[str, JudgeMeans]()
+    for product, table in figures.systems.items():
+        latest = {judge.name: judge for judge in reversed(table.store.judges(table.info.name))}
+        for name, judge in (latest | ({table.judge.name: table.judge} if table.judge else {})).items():
+            scores = under(table, judge).judged[table.status != "na"]
+            if count := int((~np.isnan(scores)).sum()):
+                own = found.setdefault(name, JudgeMeans(judge, {}, {}, agreements.get(name)))
+                own.means[product], own.cells[product] = float(np.nanmean(scores)), count
     return sorted(
-        found, key=lambda each: (-((each.agreement and each.agreement.total.spearman.value) or -2), each.judge.name)
+        found.values(),
+        key=lambda each: (-((each.agreement and each.agreement.total.spearman.value) or -2), each.judge.name),
     )
 
 
 def _agreements(figures: Figures) -> dict[str, JudgeAgreement]:
     try:
-        return agree(figures.store, [each.run.name for each in figures.standings]).judges if figures.pooled else {}
+        table = figures.table
+        return agree(table.store, list(table.runs)).judges if (table.source == "experts").any() else {}
     except InputError:
         return {}

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from judge.analysis.estimates import FEWEST_MEASURED
-from judge.analysis.figures.gaps import LEVEL
-from judge.analysis.figures.means import Basis
+from judge.analysis.estimation import FEWEST_MEASURED, LEVEL, Basis
 from judge.analysis.pairwise.faults import PairJudge, judge_faults
 from judge.analysis.pairwise.votes import VotedPairs
 from judge.errors import InputError, listed

@@ -192,7 +192,7 @@ class ImportChange:
 
 def _is_same(score: ExpertScore, earlier: ExpertScore) -> bool:
     """The same file imported again must not tie an old score to an output that its expert never saw."""
-    if (score.selection == "picked") != (earlier.selection == "picked"):
+    if score.selection != earlier.selection:
         return False
     seen = () if score.source == earlier.source else ("gold_sha256", "output_sha256")
     compared = ("components", "conditions", "rules", "raw_score", "final_score", "comment", *seen)

@@ -40,6 +40,7 @@ class ScoreEntry:
     rules: list[str] | None = None
     comment: str = ""
     picked: bool | None = None
+    random: bool = False  # the user says that the cell was drawn at random
     drawn: DrawnCell | None = None
     conditions: dict[str, bool | None] = field(default_factory=dict)
     declined: str = ""

@@ -32,6 +32,7 @@ def import_score_file(
     scale: Scale | Literal["points"] | None = None,
     skip_invalid: bool = False,
     picked: bool = False,
+    random: bool = False,
     rater: str | None = None,
     items: Path | None = None,
     mapping: Mapping[str, str] = {},
@@ -41,6 +42,8 @@ def import_score_file(
 
     `pass_on` finds other experts for the cells that the file declines.
     """
+    if picked and random:
+        raise InputError("The cells were either picked by hand or drawn at random; give --picked or --random.")
     store = Store(workspace.database)
     if is_export(path):
         return _restore(store, path, role)
@@ -54,7 +57,7 @@ def import_score_file(
         by_run: dict[str, Entries] = defaultdict(dict)
         for (key, name), entry in reader.entries.items():
             if entry.is_kept:
-                entry.picked = picked or entry.picked
+                entry.picked, entry.random = bool(entry.picked) if random else picked or entry.picked, random
                 by_run[key.run][key, name] = entry
         result = _result(reader, by_run, items)
         result.notes[:0] = plain.notes

@@ -44,6 +44,7 @@ def expert_score(
     is_complete = not rubric or _is_whole(entry, earlier, rubric)
     given = GivenPoints(components, ticks, named, total, comment, is_complete, card)
     picked = entry.picked if entry.picked is not None else bool(earlier and earlier.selection == "picked")
+    drawn = drawn or entry.random or bool(earlier and earlier.selection == "random")
     seen = entry.drawn or state
     hashes = (seen.gold_sha256, seen.output_sha256) if seen else (None, None)
     cell = SeenCell(key, rubric, target.run.scale, proved, *hashes)

@@ -4,7 +4,7 @@ from judge.scoring.rules.closures import Attempt, find_closures
 from judge.scoring.rules.decisions import CellDecision, proved_zero, totalled
 from judge.scoring.rules.items import item_total, ticked_components
 from judge.scoring.rules.limits import bounded, ceilings, costs_of, deduction
-from judge.scoring.rules.metrics import GOOD_SCORE, Metric, Summary, Tally, summarize, summarize_tallies
+from judge.scoring.rules.metrics import GOOD_SCORE, Summary, summarize
 from judge.scoring.rules.outcomes import Recorded, read_record
 from judge.scoring.rules.points import assessed_by, assessed_points, raw_score
 from judge.scoring.rules.requirements import ANSWER_CHECKS, CLAIMS, CONDITIONS, Requirement, requirement_of
@@ -18,11 +18,9 @@ __all__ = [
     "ZERO_RULES",
     "Attempt",
     "CellDecision",
-    "Metric",
     "Recorded",
     "Requirement",
     "Summary",
-    "Tally",
     "assessed_by",
     "assessed_points",
     "bounded",
@@ -40,7 +38,6 @@ __all__ = [
     "read_record",
     "requirement_of",
     "summarize",
-    "summarize_tallies",
     "ticked_components",
     "totalled",
 ]

@@ -7,7 +7,17 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from judge.analysis import DEFAULT_GAP, Agreement, Audit, CalibratedRuns, Figure, Gap, Ratings, RunEstimate
+from judge.analysis import (
+    DEFAULT_GAP,
+    Agreement,
+    Audit,
+    CalibratedRuns,
+    CriterionFigure,
+    Figure,
+    Gap,
+    Ratings,
+    RunEstimate,
+)
 from judge.experts import EditedCard, confirm, waiting_cards, withdraw_ruling
 from judge.messages import _, speaking
 from judge.service import reviews
@@ -32,8 +42,9 @@ Runs = Annotated[tuple[str, ...], Depends(_runs)]
 
 
 class Ranking(BaseModel):
-    ranking: list[Figure] = Field(description="The best first.")
+    ranking: list[Figure] = Field(description="The highest first.")
     gaps: list[Gap]
+    criteria: dict[str, dict[str, CriterionFigure]] = Field(description="By system and criterion.")
     verdicts: list[str] = Field(description="How far each judge can be trusted.")
     caveats: list[str]
 
@@ -134,7 +145,10 @@ def download_report(
     judge: str | None = None,
     ranking: Annotated[bool, Query(description="In a CSV, a row for each product and not for each cell.")] = False,
     language: Literal["en", "ru"] = "en",
+    module: Annotated[str, Query(description="Only the tasks of this module.")] = "",
 ) -> Response:
     """What `judge report` writes, without gold values."""
     with speaking(language):
-        return report_download(reviews.figures_of(service.records, runs, judge or None), format, ranking=ranking)
+        return report_download(
+            reviews.figures_of(service.records, runs, judge or None, module), format, ranking=ranking
+        )

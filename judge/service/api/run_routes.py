@@ -17,7 +17,7 @@ from judge.service.context import Service, Shared
 from judge.service.downloads import FILE, download
 from judge.service.material import Material
 from judge.service.queues import standing_of
-from judge.service.reviews import figure_in
+from judge.service.reviews import figures_of
 from judge.service.scoresheets import Scoresheet, scoresheet
 from judge.service.uploads import Uploaded, safe_name, save_cell, save_run, save_table
 from judge.workspace import Closure, ExpertScore, Ruling, Verdict, Workspace, cell_rulings, cell_scores
@@ -30,7 +30,7 @@ class RunResult(BaseModel):
     product: str | None
     judge: str | None
     figure: Figure = Field(description="The one to publish.")
-    summary: Summary = Field(description="Of the cells' own scores, whoever gave them.")
+    summary: Summary = Field(description="Of the experts' scores where they gave them all, else of the judge's.")
     sources: dict[str, int] = Field(description="How many scores are rulings, experts' and the judge's.")
     closures: list[Closure]
 
@@ -96,7 +96,7 @@ def read_run(service: Shared, run: str, judge: str | None = None) -> RunResult:
 @router.get(RUN + "/cells")
 def list_cells(service: Shared, run: str, wanted: Annotated[Selection, Query()]) -> Cells:
     found = service.records.browse(known_run(service.records, run).name, wanted)
-    return Cells(total=found.total, cells=[_cell_result(cell) for cell in found.cells])
+    return Cells(total=len(found.matching), cells=[_cell_result(cell) for cell in found.cells])
 
 
 @router.post(CELL, status_code=201)
@@ -148,15 +148,16 @@ def _workspace_for(service: Service, run: str) -> Workspace:
 
 
 def _run_result(service: Service, run: str, judge: str | None = None) -> RunResult:
-    standing = service.records.overview(run, judge)
+    figures = figures_of(service.records, (run,), judge or None)
+    table = figures.table
     return RunResult(
-        run=standing.run.name,
-        product=standing.run.product,
-        judge=standing.judge.name if standing.judge else None,
-        figure=figure_in(service.records, standing, judge),
-        summary=standing.summary,
-        sources=standing.sources,
-        closures=standing.run.closures,
+        run=run,
+        product=table.info.product,
+        judge=table.judge.name if table.judge else None,
+        figure=figures.runs[run],
+        summary=table.summary,
+        sources=table.sources,
+        closures=table.info.closures,
     )
 
 

@@ -67,6 +67,6 @@ def audit_page(
         changed=changed,
         blank=Typed(),
         kind_words=kind_words,
-        warnings=[text for name in runs for text in card_warnings(records, records.standing(name, judge or None))],
+        warnings=[text for name in runs for text in card_warnings(records.table(name, judge=judge or None))],
         declined=len(declines(records, runs)),
     )

@@ -2,18 +2,19 @@
 
 from typing import Annotated, Any
 
+import numpy as np
 from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
 from judge.alignment import alignment_verdict, judge_versions
-from judge.analysis import scale_of
+from judge.analysis import load_pooled, scale_of, taught_cells
 from judge.messages import _
 from judge.service import reviews
 from judge.service.context import Shared
 from judge.service.pages.plots import calibration_plot
 from judge.service.pages.rendering import page
 from judge.service.records import Records
-from judge.workspace import cell_mark, read_alignments
+from judge.workspace import read_alignments
 
 router = APIRouter()
 
@@ -31,14 +32,9 @@ def calibration_page(
     agreement = reviews.or_why_not(reviews.agreement_of, records, runs, judge or None)
     if not isinstance(agreement, str) and agreement.judge:
         fitted = reviews.or_why_not(reviews.calibration_of, records, runs, judge or None)
-        standings = [records.standing(name, judge or _if_not_default(records, name, agreement.judge)) for name in runs]
-        taught = {mark for each in standings if each.judge for mark in each.judge.config.get("taught", ())}
-        cells = [cell for standing in standings for cell in standing.cells]
-        if taught:
-            cells = [
-                cell for cell in cells if cell_mark(cell.verdict.task_id, cell.verdict.output_sha256) not in taught
-            ]
-        plot = calibration_plot(cells, None if isinstance(fitted, str) else fitted, scale_of(standings[0]))
+        table = load_pooled(records, runs, [judge] if judge else [])
+        rated = table.where(~taught_cells(table) & ~np.isnan(table.judged - table.experts))
+        plot = calibration_plot(rated, None if isinstance(fitted, str) else fitted, scale_of(table))
         shown |= {"fitted": fitted, "plot": plot}
     shown["tries"] = [
         (each, alignment_verdict(each)) for each in read_alignments(records) if set(each.runs) & set(runs)
@@ -50,15 +46,10 @@ def calibration_page(
 
 def _likeliest(records: Records, runs: tuple[str, ...]) -> tuple[str, ...]:
     """The run that experts have scored most, with those that can be pooled with it."""
-    standings = [records.standing(name) for name in runs]
-    best = max(standings, key=lambda each: sum(bool(cell.experts) for cell in each.cells), default=None)
+    tables = [records.table(name) for name in runs]
+    best = max(tables, key=lambda each: (~np.isnan(each.experts)).sum(), default=None)
     return tuple(
-        each.run.name
-        for each in standings
-        if each is best or (best and each.run.rubric and each.judge == best.judge and each.sources["experts"])
+        each.info.name
+        for each in tables
+        if each is best or (best and each.info.rubric and each.judge == best.judge and each.sources["experts"])
     )
-
-
-def _if_not_default(records: Records, run: str, judge: str) -> str | None:
-    """Pooled runs are compared by a judge that they share, which need not be each one's latest."""
-    return None if records.pick_judge(run).name == judge else judge

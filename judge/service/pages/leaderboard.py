@@ -14,12 +14,10 @@ from judge.experts import Scale
 from judge.messages import _, message_of
 from judge.reports import gap_reading, ranking_notes
 from judge.service import reviews
-from judge.service.addresses import address
 from judge.service.context import Shared
 from judge.service.downloads import report_download
 from judge.service.pages.plots import ticks_of
 from judge.service.pages.rendering import page
-from judge.workspace import LARGE_RUN
 
 router = APIRouter()
 Runs = Annotated[list[str] | None, Query()]
@@ -55,21 +53,15 @@ def leaderboard_page(
     request: Request, service: Shared, run: Runs = None, judge: str = "", module: str = "", ticked: bool = False
 ) -> Response:
     """With `ticked` the runs come from a form, and naming none is a slip and not a wish for all."""
-    records, waits = service.records, "wait" in request.query_params
+    records = service.records
     runs = reviews.chosen_runs(records, run) if run else () if ticked else reviews.comparable_runs(records)
-    counts = [records.overview(name) for name in runs]
     judges = list({each.id: each for name in runs for each in records.judges(name)}.values())
-    size = sum(each.size for each in counts)
-
-    def changed(**changes: object) -> str:
-        return address("leaderboard", **{"run": list(runs), "judge": judge, "module": module} | changes)
 
     figures, side_by_side = None, None
     problem: str | None = NO_RUN if ticked and not runs else None
     try:
-        if runs and (waits or size <= LARGE_RUN):
+        if runs:
             figures = reviews.figures_of(records, runs, judge or None, module)
-        if figures and (waits or size * len(judges) <= LARGE_RUN):
             side_by_side = records.remember(("judges", runs, judge, module), partial(judges_side_by_side, figures))
     except InputError as error:
         figures, problem = None, message_of(error)
@@ -81,12 +73,11 @@ def leaderboard_page(
         runs=runs,
         judges=judges,
         judge=judge,
-        modules=list(dict.fromkeys(name for each in counts for name in each.modules)),
+        modules=list(dict.fromkeys(figures.whole.module)) if figures else [],
         module=module,
         problem=problem,
         figures=figures,
         side_by_side=side_by_side,
-        changed=changed,
         gap_reading=gap_reading,
         listed=listed,
         **(ranking_parts(figures) if figures else {}),
@@ -95,7 +86,7 @@ def leaderboard_page(
 
 def ranking_parts(figures: Figures) -> dict[str, object]:
     """What the template of a ranking needs beside the figures."""
-    return {"axis": IntervalAxis.of(figures.ranking, figures.standings[0].run.scale), "notes": ranking_notes(figures)}
+    return {"axis": IntervalAxis.of(figures.ranking, figures.table.info.scale), "notes": ranking_notes(figures)}
 
 
 @router.get("/report")
@@ -105,10 +96,11 @@ def report_file(
     run: Runs = None,
     format: Literal["html", "xlsx", "csv", "md", "ranking"] = "html",
     judge: str = "",
+    module: str = "",
 ) -> Response:
     """In the page's language."""
     if not run:
         return leaderboard_page(request, service, ticked=True)
     records = service.records
-    figures = reviews.figures_of(records, reviews.chosen_runs(records, run), judge or None)
+    figures = reviews.figures_of(records, reviews.chosen_runs(records, run), judge or None, module)
     return report_download(figures, "csv" if format == "ranking" else format, ranking=format == "ranking")

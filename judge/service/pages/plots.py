@@ -8,7 +8,7 @@ from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
 
-from judge.analysis import CalibratedRuns, CellStanding, experts_mean
+from judge.analysis import CalibratedRuns, ScoreTable
 from judge.experts import Scale
 from judge.messages import _, joined
 from judge.workspace import CellKey
@@ -41,12 +41,9 @@ class Plot:
     size: int = SIZE
 
 
-def calibration_plot(cells: Sequence[CellStanding], fitted: CalibratedRuns | None, scale: Scale) -> Plot:
-    pairs = [
-        (cell.verdict.final_score, mean, cell.verdict.key)
-        for cell in cells
-        if cell.verdict.final_score is not None and cell.experts and (mean := experts_mean(cell)) is not None
-    ]
+def calibration_plot(rated: ScoreTable, fitted: CalibratedRuns | None, scale: Scale) -> Plot:
+    """`rated` holds the cells that both the judge and experts scored."""
+    pairs = list(zip(rated.judged.tolist(), rated.experts.tolist(), rated.keys, strict=True))
     steps = _steps(fitted) if fitted else []
     judged = [score for score, _experts, _key in pairs] + [step[0] for step in steps]
     across = Scale(min([scale.low, *judged]), max([scale.high, *judged]))

@@ -6,17 +6,7 @@ from fastapi import APIRouter, Query, Request
 from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse, Response
 
-from judge.analysis import (
-    CellPage,
-    Figure,
-    Selection,
-    card_warnings,
-    counted_figure,
-    matching_keys,
-    run_caveats,
-    summary_caveats,
-    unmixed_metric,
-)
+from judge.analysis import ScoreTable, Selection, card_warnings, figure_of, run_caveats
 from judge.experts import confirm, declines, waiting_cards
 from judge.messages import _
 from judge.reports import reason_of, sources_in_words
@@ -29,7 +19,7 @@ from judge.service.pages.leaderboard import ranking_parts
 from judge.service.pages.login import own_address
 from judge.service.pages.rendering import page
 from judge.service.records import Records
-from judge.workspace import LARGE_RUN, Workspace
+from judge.workspace import Workspace
 
 router = APIRouter()
 
@@ -39,14 +29,14 @@ router = APIRouter()
 def runs_page(request: Request, service: Shared, caller: Who) -> Response:
     if caller.role == "expert":
         return RedirectResponse("/score", 303)
-    records, waits = service.records, "wait" in request.query_params
-    counts = [records.overview(run.name) for run in records.runs()]
+    records = service.records
+    boards = [reviews.figures_of(records, (run.name,), None) for run in records.runs()]
     return page(
         request,
         "runs",
-        rows=[(each, None if _is_slow(each) and not waits else reviews.figure_in(records, each)) for each in counts],
+        rows=[(each.table, each.runs[each.table.info.name], len(set(each.table.system))) for each in boards],
         ticked=reviews.comparable_runs(records),
-        warnings=[warning for each in counts for warning in card_warnings(records, each.people)],
+        warnings=[warning for each in boards for warning in each.warnings],
         unscored=service.unscored_runs(),
     )
 
@@ -54,26 +44,29 @@ def runs_page(request: Request, service: Shared, caller: Who) -> Response:
 @router.get(RUN)
 def run_page(request: Request, service: Shared, run: str, wanted: Annotated[Selection, Query()]) -> Response:
     records, name = service.records, known_run(service.records, run).name
-    found = records.browse(name, wanted)
+    found, table = records.browse(name, wanted), records.table(name, judge=wanted.judge or None)
 
     def changed(**changes: object) -> str:
         return address("runs", run, **wanted.model_dump(exclude_defaults=True) | {"offset": None} | changes)
 
-    is_pending = _is_slow(found) and "wait" not in request.query_params
     return page(
         request,
         "run",
         found=found,
+        table=table,
+        systems=sorted(set(table.system)),
+        modules=list(dict.fromkeys(table.module)),
+        sealed=table.output.any() and table.sealed[table.output.astype(bool)].all(),
         judges=records.judges(name),
         wanted=wanted,
         changed=changed,
         reason_of=reason_of,
-        sources=sources_in_words(found.sources),
+        sources=sources_in_words(found.matching.sources),
         sealable=run in Workspace(service.root).run_names(),
-        warnings=list(card_warnings(records, found.people)),
-        waiting=waiting_cards(records, name) if any(cell.waiting for cell in found.people.cells) else [],
+        warnings=list(card_warnings(table)),
+        waiting=waiting_cards(records, name) if any(people.waiting for _row, people in table.spoken()) else [],
         declined=len(declines(records, [name])),
-        shown=None if is_pending else _figures(records, found, wanted),
+        shown=_figures(records, table, found.matching, wanted),
     )
 
 
@@ -88,35 +81,20 @@ def post_carry(service: Shared, caller: Who, form: Posted, run: str) -> Response
     return RedirectResponse(own_address(form.fields.get("back", ""), address("runs", run)), 303)
 
 
-def _is_slow(found: CellPage) -> bool:
-    """The figures of a large run that people have scored need all its cells. Its page comes first."""
-    return found.size > LARGE_RUN and bool(found.people.cells)
-
-
-def _figures(records: Records, found: CellPage, wanted: Selection) -> dict[str, Any]:
+def _figures(records: Records, table: ScoreTable, matching: ScoreTable, wanted: Selection) -> dict[str, Any]:
     """The figures of the cells that the filter lets through."""
-    summary = found.summary
-    if found.size > LARGE_RUN and not found.people.cells:
-        modules = {name: counted_figure(found, metrics) for name, metrics in summary.by_module.items()}
-        shown = {"figure": counted_figure(found, summary), "modules": modules, "bands": summary.product.bands}
-        return shown | {"caveats": list(summary_caveats(summary)), "notes": [], "ranking": None}
-    runs, judge = (found.run.name,), wanted.judge or None
+    runs, judge = tuple(table.runs), wanted.judge or None
     figures = reviews.figures_of(records, runs, judge)
-    standing, keys = figures.standings[0], None if found.total == found.size else matching_keys(records, found, wanted)
-    cells = [cell for cell in standing.cells if keys is None or cell.verdict.key in keys]
-    estimable = keys is None or not (wanted.q or wanted.status or wanted.source)
-
-    def of(module: str | None) -> Figure:
-        own = [cell for cell in cells if module in (None, cell.verdict.module)]
-        return figures.of(standing, own, estimable=estimable)
-
-    figure = of(None)
+    estimable = len(matching) == len(table) or not (wanted.q or wanted.status or wanted.source)
+    figure, modules = figure_of(table.info.name, matching, estimable=estimable), matching.by(matching.module)
     board = reviews.figures_of(records, runs, judge, wanted.module) if estimable and not wanted.system else None
     return {
         "figure": figure,
-        "modules": {name: of(name) for name in summary.by_module} if len(summary.by_module) > 1 else {},
-        "bands": unmixed_metric(standing, cells).bands,
-        "caveats": list(run_caveats(standing)),
+        "modules": {
+            name: figure_of(name, part, estimable=estimable) for name, part in modules.items() if len(modules) > 1
+        },
+        "bands": matching.summary.product.bands,
+        "caveats": list(run_caveats(table)),
         "notes": [*figures.verdicts, *figure.notes, *figures.assumptions],
-        "ranking": {"figures": board, **ranking_parts(board)} if board and len(board.entrants) > 1 else None,
+        "ranking": {"figures": board, **ranking_parts(board)} if board and len(board.systems) > 1 else None,
     }

@@ -10,18 +10,6 @@ function tell(near, text) {
   near.after(notice);
 }
 
-// A large run's page comes before its figures.
-async function loadLater(parts) {
-  try {
-    const later = parsed(await (await fetch(parts[0].querySelector("a").href)).text());
-    for (const part of parts) part.replaceWith(later.getElementById(part.id) ?? later.querySelector(".notice"));
-  } catch {
-    for (const part of parts) part.querySelector(".working").classList.remove("working");
-  }
-}
-const pending = [...document.querySelectorAll("[data-later]")];
-if (pending.length) loadLater(pending);
-
 // A download leaves the page in place, so only a script can tell when it is ready.
 async function download(form, button) {
   button.classList.add("working");

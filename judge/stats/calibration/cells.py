@@ -1,7 +1,7 @@
 """The arrays that callers pass, checked once and put in one shape."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,19 +13,32 @@ Mask = NDArray[np.bool_]
 
 @dataclass(frozen=True)
 class CellArrays:
-    """`system` and `task` number each row's label; `system_names` holds the labels as they were given."""
+    """`system` and `task` number each row's label; `system_names` holds the labels as they were given.
+
+    `signals` has a column for each number that is no score but may predict one, such as a panel's spread. `judged`
+    is the judge's own word on what the experts score; by default the mean of the features.
+    """
 
     features: Floats
     expert: Floats
     system: Codes
     task: Codes
     system_names: list
+    signals: Floats | None = None
+    judged: Floats | None = None
 
     def __len__(self) -> int:
         return len(self.expert)
 
     def only(self, rows: Mask) -> "CellArrays":
-        return CellArrays(self.features[rows], self.expert[rows], self.system[rows], self.task[rows], self.system_names)
+        columns = self.features[rows], self.expert[rows], self.system[rows], self.task[rows]
+        signals, judged = (None if each is None else each[rows] for each in (self.signals, self.judged))
+        return CellArrays(*columns, self.system_names, signals, judged)
+
+    def followed_by(self, other: "CellArrays") -> "CellArrays":
+        names = [name for name, column in vars(self).items() if isinstance(column, np.ndarray)]
+        both: dict[str, Any] = {name: np.concatenate([getattr(self, name), getattr(other, name)]) for name in names}
+        return replace(self, **both)
 
 
 class EarlierScores(NamedTuple):

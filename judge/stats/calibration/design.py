@@ -24,12 +24,22 @@ class Basis:
         return level / self.level_spread, departures @ self.rotation
 
 
-def basis_for(features: Floats) -> Basis:
-    present = ~np.isnan(features)
-    count = np.maximum(present.sum(axis=0), 1)
+def standardised(columns: Floats) -> Floats:
+    """A gap becomes its column's mean."""
+    centre, spread = _centre_and_spread(columns)
+    return np.nan_to_num((columns - centre) / spread)
+
+
+def _centre_and_spread(features: Floats) -> tuple[Floats, Floats]:
+    count = np.maximum((~np.isnan(features)).sum(axis=0), 1)
     centre = np.nansum(features, axis=0) / count
     spread = np.sqrt(np.nansum((features - centre) ** 2, axis=0) / count)
     spread[spread <= 1e-12 * np.abs(centre)] = np.inf  # A column that never varies says nothing.
+    return centre, spread
+
+
+def basis_for(features: Floats) -> Basis:
+    centre, spread = _centre_and_spread(features)
     level, departures = _split((features - centre) / spread)
     variances, axes = np.linalg.eigh(departures.T @ departures / len(features))
     kept = np.flatnonzero(variances > 1e-9)[-MOST_DETAIL_COLUMNS:]
@@ -53,3 +63,9 @@ def shape_columns(level: Floats, features: Floats) -> Floats:
 def group_means(values: Floats, group: Codes) -> Floats:
     """Each row's group mean."""
     return (np.bincount(group, values) / np.maximum(np.bincount(group), 1))[group]
+
+
+def row_means(table: Floats) -> Floats:
+    """NaN for a row that holds nothing else. Rounded, so that equal means tie in a ranking."""
+    counts = (~np.isnan(table)).sum(axis=1)
+    return np.round(np.nansum(table, axis=1) / np.where(counts, counts, np.nan), 10)

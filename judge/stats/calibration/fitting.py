@@ -5,7 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from judge.stats.calibration.cells import Codes, EarlierScores, Floats, cells_from, earlier_cells, per_cell, scale_of
+from judge.stats.calibration.cells import (
+    CellArrays,
+    Codes,
+    EarlierScores,
+    Floats,
+    cells_from,
+    earlier_cells,
+    per_cell,
+    scale_of,
+)
 from judge.stats.calibration.conformal import conformal_radius
 from judge.stats.calibration.prediction import predict
 
@@ -43,11 +52,15 @@ def calibrate(
     52
     """
     cells = cells_from(features, expert, systems, tasks)
+    return calibrate_cells(cells, scale, earlier_cells(earlier, cells, tasks))
+
+
+def calibrate_cells(cells: CellArrays, scale: tuple[float, float] | None, earlier: CellArrays | None) -> Calibration:
     scored = ~np.isnan(cells.expert)
     if scored.sum() < 2:
         raise ValueError(f"calibration needs experts' scores for at least 2 cells, and has {scored.sum()}")
     ends = scale_of(cells, scale)
-    predictions = np.clip(predict(cells, scale, earlier_cells(earlier, cells, tasks)), *ends)
+    predictions = np.clip(predict(cells, scale, earlier), *ends)
     found = with_intervals(predictions, conformal_radius((cells.expert - predictions)[scored]), ends)
     if scale is not None:
         return found

@@ -5,20 +5,24 @@ weighted by marginal likelihood. Leaving a cell out has a closed form for the pr
 (Rasmussen and Williams 2006, section 5.4.2), so no held-out score leaks into its own prediction by any route.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from judge.stats.calibration.cells import Codes, Floats
+
+# Points of the grid are fitted together, as many as fill an array of this size.
+MOST_NUMBERS = 1_000_000
 
 
 class RegressorGroup(NamedTuple):
     """Regressors that share a prior variance, and the values that it may take, as multiples of the noise variance."""
 
-    columns: Floats
+    columns: NDArray[Any]  # numbers, or a mask
     variances: Sequence[float]
 
 
@@ -30,8 +34,10 @@ class Regression:
     coefficients: Floats
 
 
-class _CandidateFit(NamedTuple):
-    evidence: float
+class _CandidateFits(NamedTuple):
+    """Each has a row for every point of the grid."""
+
+    evidence: Floats
     coefficients: Floats
     task_effects: Floats
     evidence_without: Floats
@@ -42,8 +48,8 @@ def regress(
     blocks: Sequence[RegressorGroup], target: Floats, task: Codes, task_variances: Sequence[float]
 ) -> Regression:
     """Fit on the rows where `target` is not NaN. The first coefficient is the intercept."""
-    design = np.column_stack([np.ones(len(target)), *(block.columns for block in blocks)])
     scored = ~np.isnan(target)
+    design = np.column_stack([np.ones(scored.sum()), *(block.columns[scored] for block in blocks)])
     centre, spread = target[scored].mean(), target[scored].std()
     if spread <= 1e-12 * abs(centre):
         return Regression(np.full(len(target), centre), np.r_[centre, np.zeros(design.shape[1] - 1)])
@@ -51,20 +57,19 @@ def regress(
     if len(tasks) == scored.sum() and len(np.unique(task)) == len(task):
         task_variances = [0.0]
     standard = (target[scored] - centre) / spread
-    candidates = [
-        candidate
-        for variance in task_variances
-        for candidate in _candidates(design[scored], standard, scored_task, variance, _precisions(blocks))
-    ]
-    evidence, coefficients, effects, evidence_without, errors = (
-        np.array(part) for part in zip(*candidates, strict=True)
-    )
+    precisions = _precisions(blocks)
+    batches = np.array_split(precisions, min(len(precisions), 1 + len(precisions) * design.size // MOST_NUMBERS))
+    fits = [_fits(design, standard, scored_task, variance, batch) for variance in task_variances for batch in batches]
+    evidence, coefficients, effects, evidence_without, errors = map(np.concatenate, zip(*fits, strict=True))
     weights = _normalised(evidence)
     averaged = spread * weights @ coefficients
     averaged[0] += centre
     task_effects = np.zeros(task.max() + 1)
     task_effects[tasks] = spread * weights @ effects
-    predictions = design @ averaged + task_effects[task]
+    predictions = averaged[0] + task_effects[task]
+    slopes = np.split(averaged[1:], np.cumsum([block.columns.shape[1] for block in blocks[:-1]], dtype=int))
+    for block, own in zip(blocks, slopes, strict=True):
+        predictions += np.einsum("ij,j->i", block.columns, own)  # Unlike `@`, this does not copy a mask into floats.
     predictions[scored] = target[scored] - spread * (_normalised(evidence_without) * errors).sum(axis=0)
     return Regression(predictions, averaged)
 
@@ -76,9 +81,7 @@ def _precisions(blocks: Sequence[RegressorGroup]) -> Floats:
     return np.repeat(1 / grid, [block.columns.shape[1] for block in used], axis=1)
 
 
-def _candidates(
-    design: Floats, target: Floats, task: Codes, task_variance: float, precisions: Floats
-) -> Iterator[_CandidateFit]:
+def _fits(design: Floats, target: Floats, task: Codes, task_variance: float, precisions: Floats) -> _CandidateFits:
     size, width = design.shape
     # Task effects are integrated out in closed form, so their number costs nothing.
     counts = np.bincount(task)
@@ -94,20 +97,19 @@ def _candidates(
     slopes = np.arange(1, width)
     posteriors[:, slopes, slopes] += precisions
     volumes = np.linalg.slogdet(posteriors)[1] - np.log(precisions).sum(axis=1) + np.log1p(task_variance * counts).sum()
-    own_share = 1 - pull[task]
-    for covariance, volume in zip(np.linalg.inv(posteriors), volumes, strict=True):
-        coefficients = covariance @ moment
-        residuals = whitened_target - whitened @ coefficients
-        certainty = np.maximum(own_share - np.einsum("ij,ij->i", whitened @ covariance, whitened), 1e-12)
-        misfit = max(target @ residuals, 1e-12)
-        misfit_without = np.maximum(misfit - residuals**2 / certainty, 1e-9 * misfit)
-        yield _CandidateFit(
-            evidence=-(volume + (size - 1) * np.log(misfit)) / 2,
-            coefficients=coefficients,
-            task_effects=pull * (target_sums - sums @ coefficients),
-            evidence_without=-(volume + np.log(certainty) + (size - 2) * np.log(misfit_without)) / 2,
-            errors_without=residuals / certainty,
-        )
+    covariances = np.linalg.inv(posteriors)
+    coefficients = covariances @ moment
+    residuals = whitened_target - coefficients @ whitened.T
+    certainty = np.maximum(1 - pull[task] - np.einsum("gij,ij->gi", whitened @ covariances, whitened), 1e-12)
+    misfit = np.maximum(residuals @ target, 1e-12)
+    misfit_without = np.maximum(misfit[:, None] - residuals**2 / certainty, 1e-9 * misfit[:, None])
+    return _CandidateFits(
+        evidence=-(volumes + (size - 1) * np.log(misfit)) / 2,
+        coefficients=coefficients,
+        task_effects=pull * (target_sums - coefficients @ sums.T),
+        evidence_without=-(volumes[:, None] + np.log(certainty) + (size - 2) * np.log(misfit_without)) / 2,
+        errors_without=residuals / certainty,
+    )
 
 
 def _normalised(log_weights: Floats) -> Floats:

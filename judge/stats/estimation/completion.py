@@ -1,10 +1,12 @@
 """A run in which predictions stand in for the scores that experts did not give."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
+from math import ceil
 
 import numpy as np
 
-from judge.stats.calibration.cells import CellArrays, Floats, Mask, scale_of
+from judge.stats.calibration.cells import CellArrays, Codes, Floats, Mask, scale_of
 from judge.stats.calibration.prediction import predict
 from judge.stats.estimation.corrections import Correction, correction_from, moderated, possible_miss
 from judge.stats.estimation.intervals import Interval
@@ -16,7 +18,7 @@ class CompletedRun:
 
     `errors` are the held-out errors of the sampled cells, each of which `stands_for` some of the `unscored`.
     `unreached` cells had no chance to be sampled, so the sample says nothing about them. `bottom` is the
-    scale's lower end, where the caller stated it.
+    scale's lower end, where the caller stated it. A part of a run keeps the `pooled` correction of the whole.
     """
 
     values: Floats
@@ -25,52 +27,72 @@ class CompletedRun:
     unscored: Mask
     unreached: Mask
     scale: tuple[float, float]
-    spread: float
-    miss: float
+    spread: float = 0.0
+    miss: float = 0.0
     bottom: float | None = None
+    pooled: Correction | None = None
 
-    def correction(self, rows: Mask) -> Correction | None:
-        """None where `rows` have nothing left to correct, or no sample to correct it with."""
-        everything = self.stands_for > 0
-        sampled, unscored = rows & everything, rows & self.unscored
-        if not sampled.any() or not unscored.any() or everything.sum() < 2:
-            return None
-        # An error that was seen in one system may hide in any other.
-        down, up = max(self.miss, -self.errors.min()), max(self.miss, self.errors.max())
-        if rows.all() and self.bottom is not None:  # An expert may fail outright a cell that the judge liked.
-            down = max(down, self.values[unscored].mean() - self.bottom)
-        own, whole = (
-            correction_from(self.errors[part], self.stands_for[part], int(unscored.sum()), (float(down), float(up)))
-            for part in (sampled, everything)
-        )
-        return own if sampled.sum() == everything.sum() else moderated(own, whole)
+    @classmethod
+    def known(cls, values: Floats, scale: tuple[float, float] | None = None) -> "CompletedRun":
+        """A run with a score for every cell."""
+        nothing, none = np.zeros(len(values)), np.zeros(len(values), dtype=bool)
+        return cls(values, nothing, nothing, none, none, scale or (-np.inf, np.inf))
 
-    def mean(self, rows: Mask) -> Interval:
-        """The mean of `rows`, corrected by their own errors alone, with its 95% interval."""
-        value, size = float(self.values[rows].mean()), int(rows.sum())
-        correction = self.correction(rows)
-        blind = rows & (self.unreached if correction else self.unreached | self.unscored)
-        below, above = self._room(blind) / size
+    def only(self, rows: Mask | Codes, *, whole_runs: bool = False) -> "CompletedRun":
+        """Some rows, which must not have been chosen by their experts' scores."""
+        columns = ("values", "errors", "stands_for", "unscored", "unreached")
+        part = {name: getattr(self, name)[rows] for name in columns}
+        return replace(self, **part, bottom=self.bottom if whole_runs else None)
+
+    def mean(self) -> Interval:
+        """The shrunken value ranks best, but is biased for an unusual part, so the interval is not built on it."""
+        direct = self.direct_mean()
+        if not self.pooled or self.pooled.unscored == self.unscored.sum():
+            return direct
+        corrected = np.clip(self.values + self.pooled.mean, *self.scale)
+        shrunken = float(np.where(self.unscored, corrected, self.values).mean())
+        return Interval(shrunken, min(direct.low, shrunken), max(direct.high, shrunken))
+
+    def direct_mean(self) -> Interval:
+        """The mean, corrected by these cells' own errors alone, with its 95% interval."""
+        value, size, correction = float(self.values.mean()), len(self.values), self.correction()
+        below, above = self._room(self.unreached if correction else self.unreached | self.unscored) / size
         if correction:
             share = correction.unscored / size
             value += share * correction.mean
             below, above = np.array([below, above]) + share * np.array(correction.reach())
         # Whatever the sample says, the open cells cannot leave the scale.
-        open_cells = rows & (self.unscored | self.unreached)
-        known = float(self.values[rows & ~open_cells].sum())
-        least, most = ((known + (end * open_cells.sum() if open_cells.any() else 0)) / size for end in self.scale)
-        return Interval(*(float(np.clip(point, least, most)) for point in (value, value - below, value + above)))
+        open_cells = self.unscored | self.unreached
+        known, count = float(self.values[~open_cells].sum()), int(open_cells.sum())
+        least, most = ((known + (end * count if count else 0)) / size for end in self.scale)
+        return Interval(*(float(min(max(point, least), most)) for point in (value, value - below, value + above)))
 
-    def shrunken_mean(self, rows: Mask) -> float:
-        """The mean of `rows`, corrected by the whole run's errors, so that the parts add up to the whole."""
-        whole = self.correction(np.ones(len(rows), dtype=bool))
-        corrected = np.clip(self.values + (whole.mean if whole else 0.0), *self.scale)
-        return float(np.where(self.unscored, corrected, self.values)[rows].mean())
+    def correction(self) -> Correction | None:
+        """None where there is nothing left to correct, or no sample to correct it with."""
+        sampled = self.stands_for > 0
+        if not self.pooled or not sampled.any() or not self.unscored.any():
+            return None
+        down, up = self.pooled.misses  # An error that was seen in one system may hide in any other.
+        if self.bottom is not None:  # An expert may fail outright a cell that the judge liked.
+            down = max(down, float(self.values[self.unscored].mean()) - self.bottom)
+        own = correction_from(self.errors[sampled], self.stands_for[sampled], int(self.unscored.sum()), (down, up))
+        return own if own.sample == self.pooled.sample else moderated(own, self.pooled)
 
-    def _room(self, blind: Mask) -> Floats:
-        """How far down and up the sum of cells without any sample may be: to the scale's ends, where it has them."""
-        room = np.abs(np.array(self.scale)[:, None] - self.values[blind])
-        return np.where(np.isfinite(room), room, max(3 * self.spread, self.miss)).sum(axis=1)
+    def labels_needed(self, width: float) -> int:
+        """How many more random cells experts must score for an interval this wide, if errors stay as they are."""
+        if self.mean().width <= width:
+            return 0
+        correction, unscored = self.correction(), int((self.unscored | self.unreached).sum())
+        if correction is None:
+            return unscored
+
+        def enough(labels: int) -> bool:
+            larger = correction.with_more(labels, unscored)
+            return sum(larger.reach()) * larger.unscored / len(self.values) <= width
+
+        # Cells that had no chance need a sample of their own, as dense as the others'.
+        unreached = ceil(self.unreached.sum() * correction.sample / (correction.sample + correction.unscored))
+        return max(1, unreached, bisect_left(range(unscored), True, key=enough))
 
     def without_judge(self) -> "CompletedRun":
         """The same sample with one constant for every prediction, which is what experts alone would give."""
@@ -79,7 +101,21 @@ class CompletedRun:
             return self
         centre = np.average(self.values[sampled], weights=self.stands_for[sampled])
         values = np.where(self.unscored | self.unreached, centre, self.values)
-        return replace(self, values=values, errors=np.where(sampled, values - centre, 0.0))
+        return _pooled(replace(self, values=values, errors=np.where(sampled, values - centre, 0.0)))
+
+    def _room(self, blind: Mask) -> Floats:
+        """How far down and up the sum of cells without any sample may be: to the scale's ends, where it has them."""
+        room = np.abs(np.array(self.scale)[:, None] - self.values[blind])
+        return np.where(np.isfinite(room), room, max(3 * self.spread, self.miss)).sum(axis=1)
+
+
+def _pooled(run: CompletedRun) -> CompletedRun:
+    sampled = run.stands_for > 0
+    if sampled.sum() < 2 or not run.unscored.any():
+        return replace(run, pooled=None)
+    errors = run.errors[sampled]
+    misses = float(max(run.miss, -errors.min())), float(max(run.miss, errors.max()))
+    return replace(run, pooled=correction_from(errors, run.stands_for[sampled], int(run.unscored.sum()), misses))
 
 
 def complete(
@@ -96,7 +132,7 @@ def complete(
     values = np.where(sampled, cells.expert, exact)
     nothing = np.zeros(len(cells))
     if not open_cells.any():
-        return CompletedRun(values, nothing, nothing, open_cells, open_cells, scale, 0.0, 0.0)
+        return CompletedRun.known(values, scale)
     if sampled.sum() < 2:
         raise ValueError(f"an estimate needs experts' scores for at least 2 random cells, and has {sampled.sum()}")
 
@@ -109,7 +145,7 @@ def complete(
     stands_for = nothing.copy()
     stands_for[sampled] = 1 / _after_nonresponse(probabilities, uncertain, sampled)[sampled] - 1
     scores = cells.expert[sampled]
-    return CompletedRun(
+    run = CompletedRun(
         values=np.where(open_cells, predictions, values),
         errors=np.where(sampled, values - predictions, 0.0),
         stands_for=stands_for,
@@ -120,6 +156,7 @@ def complete(
         miss=possible_miss(scores, scale),
         bottom=stated[0] if stated else None,
     )
+    return _pooled(run)
 
 
 def _after_nonresponse(probabilities: Floats, frame: Mask, sampled: Mask) -> Floats:

@@ -39,16 +39,27 @@ class Correction:
         Wilson's does. It allows for a share of misses too small to have shown up (the rule of three). And as far as
         a fall lies beyond the errors' usual spread, it counts two more falls than were seen, as Agresti and Coull do.
         """
-        factor = t_quantile(self.degrees) ** 2 * (1 / self.sample + 1 / self.unscored)
+        factor, unseen = self._factor, self._unseen
         lean = factor * self.skew / 2 * self.unscored / (self.unscored + self.sample)
         falls = 2 * max(self.misses[0] ** 2 - USUAL_SPREADS**2 * self.variance, 0) / self.sample
-        unseen = 1 - (1 - CONFIDENCE) ** (1 / self.sample)
 
         def side(variance: float, lean: float, miss: float) -> float:
             plain = sqrt(factor * variance)
             return max(LEAST_SIDE * plain, hypot(plain, lean) + lean, unseen * miss)
 
         return side(self.variance + falls, -lean, self.misses[0]), side(self.variance, lean, self.misses[1])
+
+    def even_reach(self) -> float:
+        """The same for differences of two systems' errors, which may miss either way alike."""
+        return max(sqrt(self._factor * self.variance), self._unseen * max(self.misses))
+
+    @property
+    def _factor(self) -> float:
+        return t_quantile(self.degrees) ** 2 * (1 / self.sample + 1 / self.unscored)
+
+    @property
+    def _unseen(self) -> float:
+        return 1 - (1 - CONFIDENCE) ** (1 / self.sample)
 
     def with_more(self, labels: int, unscored: int) -> "Correction":
         """The same errors, had `labels` more of the `unscored` cells been scored."""

@@ -10,6 +10,7 @@ from judge.stats.estimation.intervals import Interval
 
 RESAMPLES = 3999
 MOST_TASKS_ENUMERATED = 12
+MOST_KINDS_COUNTED = 100
 # With fewer, even a win on every task has a p-value above 0.05.
 FEWEST_TASKS = 6
 
@@ -43,7 +44,7 @@ def paired_difference(
     paired = ~np.isnan(first - second)
     if not paired.any():
         raise ValueError("no pair has both scores")
-    task = np.unique(labels[paired], return_inverse=True)[1]
+    task = np.arange(paired.sum()) if tasks is None else np.unique(labels[paired], return_inverse=True)[1]
     sums, counts = np.bincount(task, (first - second)[paired]).astype(float), np.bincount(task).astype(float)
     value = float(sums.sum() / counts.sum())
     span = float(np.ptp(np.concatenate([first[paired], second[paired]])))
@@ -72,11 +73,18 @@ def _subset_means(sums: NDArray[np.float64], counts: NDArray[np.float64]) -> NDA
     elif size < 1000:
         drawn = _drawn_subsets(size) @ totals
     else:
-        random = np.random.default_rng(0)
-        blocks = np.array_split(totals, size // 1000 + 1)
-        drawn = np.sum([random.integers(0, 2, (RESAMPLES, len(part)), dtype=bool) @ part for part in blocks], axis=0)
+        drawn = _large_subsets(totals)
     drawn = drawn[drawn[:, 1] > 0]
     return drawn[:, 0] / drawn[:, 1]
+
+
+def _large_subsets(totals: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Tasks that are alike are drawn by their count. A sum over very many kinds is as good as normal."""
+    random = np.random.default_rng(0)
+    kinds, counts = np.unique(totals[:, 0] + 1j * totals[:, 1], return_counts=True)
+    if len(kinds) > MOST_KINDS_COUNTED:
+        return random.multivariate_normal(totals.sum(axis=0) / 2, totals.T @ totals / 4, RESAMPLES, method="eigh")
+    return random.binomial(counts, 0.5, (RESAMPLES, len(kinds))) @ np.column_stack([kinds.real, kinds.imag])
 
 
 @lru_cache(maxsize=1)

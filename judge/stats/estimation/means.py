@@ -1,8 +1,6 @@
 """A run's mean as the experts would have scored it."""
 
-from bisect import bisect_left
 from dataclasses import dataclass, field
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -28,25 +26,11 @@ class Estimate(Interval):
 
     def part(self, rows: Mask) -> Interval:
         """The mean of some rows, which must not have been chosen by their experts' scores."""
-        return _system(self._completion, rows)
+        return self._completion.only(rows, whole_runs=bool(rows.all())).mean()
 
     def labels_needed(self, width: float) -> int:
         """How many more random cells experts must score for an interval this wide, if errors stay as they are."""
-        if self.width <= width:
-            return 0
-        run = self._completion
-        correction = run.correction(np.ones(len(run.values), dtype=bool))
-        unscored = int((run.unscored | run.unreached).sum())
-        if correction is None:
-            return unscored
-
-        def enough(labels: int) -> bool:
-            larger = correction.with_more(labels, unscored)
-            return sum(larger.reach()) * larger.unscored / len(run.values) <= width
-
-        # Cells that had no chance need a sample of their own, as dense as the others'.
-        unreached = ceil(run.unreached.sum() * correction.sample / (correction.sample + correction.unscored))
-        return max(1, unreached, bisect_left(range(unscored), True, key=enough))
+        return self._completion.labels_needed(width)
 
 
 def estimate(
@@ -86,16 +70,9 @@ def estimate(
     if ((chances < 0) | (chances > 1 + 1e-9)).any():
         raise ValueError("probabilities must lie between 0 and 1")
     run = complete(cells, np.minimum(chances, 1), known, scale, earlier_cells(earlier, cells, tasks))
-    everything = np.ones(len(cells), dtype=bool)
-    overall = run.mean(everything)
-    by_system = {name: _system(run, cells.system == code) for code, name in enumerate(cells.system_names)}
-    return Estimate(overall.value, overall.low, overall.high, by_system, run.without_judge().mean(everything), run)
-
-
-def _system(run: CompletedRun, rows: Mask) -> Interval:
-    """The shrunken value ranks best, but is biased for an unusual system, so the interval is not built on it."""
-    direct = run.mean(rows)
-    if rows.all():
-        return direct
-    shrunken = run.shrunken_mean(rows)
-    return Interval(shrunken, min(direct.low, shrunken), max(direct.high, shrunken))
+    overall, several = run.mean(), len(cells.system_names) > 1
+    by_system = {
+        name: run.only(cells.system == code).mean() if several else overall
+        for code, name in enumerate(cells.system_names)
+    }
+    return Estimate(overall.value, overall.low, overall.high, by_system, run.without_judge().mean(), run)

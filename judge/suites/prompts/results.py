@@ -26,9 +26,9 @@ def summary_of(variant: Variant) -> dict[str, Any]:
         "failed": sum("product_error" in verdict.rules for verdict in verdicts),
         "missing": summary.missing,
         "unjudged": summary.unjudged,
-        "cost_usd": cost_of(verdicts),
+        "cost_usd": cost_of((each.cost_usd, each.status, each.rules) for each in verdicts),
         "judge_cost_usd": usage.cost_usd if usage else 0.0,
-        "latency_s": latency_of(verdicts),
+        "latency_s": latency_of(each.latency_s for each in verdicts),
         **reliability(verdicts),
     }
 

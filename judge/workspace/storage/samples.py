@@ -1,6 +1,5 @@
 """Samples: which cells could be drawn, with what chance, and who was dealt those that were."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -55,9 +54,11 @@ def is_drawn(database: Database, key: CellKey) -> bool:
     return bool(database.query(f"SELECT 1 FROM sample_cells WHERE code IS NOT NULL AND {same}", *key))
 
 
-def samples_considering(database: Database, run: str) -> dict[CellKey, list[int]]:
-    """For each cell of a run, the samples that considered it."""
-    found = defaultdict(list)
-    for *key, sample in database.query(f"SELECT {_CELL}, sample FROM sample_cells WHERE run = ? ORDER BY sample", run):
-        found[CellKey(*key)].append(sample)
-    return dict(found)
+def errored_cells(database: Database, runs: Sequence[str]) -> set[CellKey]:
+    """The cells whose trouble was not the product's, as a log reports it. They hold no work to score."""
+    rows = database.query(
+        f"SELECT {_CELL} FROM answers SEMI JOIN (FROM cells WHERE output_sha256 IS NULL) USING ({_CELL}) "
+        "WHERE run IN (SELECT unnest(?::VARCHAR[])) AND (body ->> 'error') != ''",
+        list(runs),
+    )
+    return {CellKey(*row) for row in rows}

@@ -1,8 +1,9 @@
 """Runs, verdicts, experts' scores and rulings. A new score adds to the history and replaces nothing."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from judge.errors import InputError, listed
 from judge.messages import _
@@ -20,11 +21,12 @@ from judge.workspace.formats.results import (
 from judge.workspace.formats.rubric import Rubric
 from judge.workspace.storage.cards import read_given
 from judge.workspace.storage.database import Database, insert, now
-from judge.workspace.storage.verdict_rows import brief, latest_rows, verdicts_in_rows
+from judge.workspace.storage.verdict_rows import latest_rows, verdicts_in_rows
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
+Value = TypeVar("Value")
 _CELL = "run, system, task_id, trial"
 _ADD_SEEN = (
     f"INSERT INTO cells SELECT * REPLACE (natural_key(task_id) AS sort_key) FROM seen ANTI JOIN cells USING ({_CELL})"
@@ -56,6 +58,25 @@ class PastVerdict(NamedTuple):
 
 class Store(Database):
     """Each method opens the file, does one thing and closes it."""
+
+    def remember(self, key: Hashable, compute: Callable[[], Value], stamp: object = None) -> Value:
+        """`compute()`, kept until `stamp` changes: by default, until anything is stored."""
+        stamp = stamp or self.revision()
+        if key not in self._results or self._results[key][0] != stamp:
+            self._results[key] = stamp, compute()
+        return cast(Value, self._results[key][1])
+
+    @cached_property
+    def _results(self) -> dict[Hashable, tuple[object, object]]:
+        return {}
+
+    def stamps(self) -> dict[str, tuple[object, ...]]:
+        """For each run: when it was last scored or imported, and its latest expert's score, ruling and sample."""
+        rows = self.query(
+            "SELECT name, updated_at, (SELECT max(id) FROM expert_scores WHERE run = name), (SELECT max(id) FROM "
+            "rulings WHERE run = name), (SELECT max(sample) FROM sample_cells WHERE run = name) FROM runs"
+        )
+        return {row[0]: row[1:] for row in rows}
 
     def save_scoring(
         self,
@@ -168,12 +189,10 @@ class Store(Database):
         )
         return {(name, sha256): count for name, sha256, count in rows}
 
-    def verdicts(
-        self, run: str, judge: JudgeInfo, tasks: Collection[str] | None = None, *, in_brief: bool = False
-    ) -> list[Verdict]:
+    def verdicts(self, run: str, judge: JudgeInfo, tasks: Collection[str] | None = None) -> list[Verdict]:
         """A judge's latest verdict on each cell that the run has now, in task order."""
         found = verdicts_in_rows(self, latest_rows(self, run, judge, tasks))
-        return sorted(map(brief, found) if in_brief else found, key=lambda verdict: _order(verdict.key))
+        return sorted(found, key=lambda verdict: _order(verdict.key))
 
     def history(self, key: CellKey) -> list[PastVerdict]:
         """Every verdict on a cell, by any judge, the oldest first."""

@@ -6,8 +6,10 @@ import openpyxl
 import pytest
 
 from judge.analysis import estimate_runs, load_figures
-from judge.stats import Contestant, estimate, holm, lead_over
+from judge.stats import holm
+from judge.stats.estimation import estimate
 from judge.workspace import Ruling
+from tests.support.simulated_runs import lead_between
 
 
 def first(truth, count):
@@ -37,7 +39,7 @@ def test_every_view_publishes_the_estimate(cli, bench, flattered):
     assert (plain["name"], plain["basis"], plain["rank"], showy["rank"]) == ("plain", "calibrated", 1, 2)
     assert plain["low"] < flattered < plain["high"] < plain["judge_mean"]
     assert plain["trust"] == cli.json("agree", *words)["trust"]
-    assert "named alone" in plain["notes"][0]
+    assert cli.json("report", "plain", "--workspace", bench.root)["ranking"] == [plain]
     (gap,), (difference,) = report["leaderboard"]["gaps"], estimated["differences"]
     assert (gap["value"], gap["low"], gap["could_be_chance"]) == (difference["value"], difference["low"], False)
 
@@ -56,7 +58,9 @@ def test_a_comparison_rests_on_the_same_figures(cli, bench, flattered):
     assert found["difference"]["value"] == pytest.approx(-20, abs=3)
     bench.lenient_run("unseen")
     found = cli.json("compare", "showy", "unseen", "--workspace", bench.root)
-    assert (found["difference"]["value"], found["a"]["basis"]) == (0, "judge")
+    assert (found["difference"]["value"], found["difference"]["by_judge"]) == (0, "model")
+    showy = ranking(bench, "showy")["showy"]
+    assert (found["a"]["mean"], found["a"]["compared"]) == (showy.value, pytest.approx(showy.judge_mean))
 
 
 def test_a_few_experts_scores_stay_out_of_the_judge_s_figure_and_a_ruling_does_not(bench):
@@ -75,8 +79,8 @@ def test_a_few_experts_scores_stay_out_of_the_judge_s_figure_and_a_ruling_does_n
 def test_a_run_that_no_expert_saw_keeps_its_own_figure_and_is_not_ranked_among_calibrated_ones(bench, flattered):
     bench.lenient_run("unseen")
     figures = load_figures(bench.store, ["unseen", "plain"])
-    plain, unseen = figures.ranking
-    assert (plain.rank, unseen.rank, unseen.basis) == (1, None, "judge")
+    unseen, plain = figures.ranking
+    assert (plain.rank, unseen.rank, unseen.basis) == (2, None, "judge")
     assert unseen.value == ranking(bench, "unseen")["unseen"].value > plain.value
     assert plain.value == estimate_runs(bench.store, ["unseen", "plain"]).systems["plain"].value
     assert [(gap.comparable, gap.could_be_chance) for gap in figures.gaps] == [(False, True)]
@@ -104,8 +108,8 @@ def test_a_product_that_skipped_tasks_is_not_ranked_among_the_others(bench):
     bench.lenient_run("whole", 20)
     bench.save([bench.verdict("picky", f"R{number:03}", 1) for number in range(5)])
     assert [(each.name, each.rank) for each in ranking(bench, "picky", "whole").values()] == [
-        ("whole", 1),
         ("picky", None),
+        ("whole", 2),
     ]
 
 
@@ -116,8 +120,11 @@ def test_equal_systems_are_seldom_told_apart():
         truth = random.normal(50, 10, 40)[tasks] + random.normal(0, 10, 160)
         judged = truth + 6 * systems + random.normal(0, 8, 160)  # The judge alone would rank them.
         found = estimate(judged, np.where(random.random(160) < 0.3, truth, np.nan), systems, tasks, scale=(0, 100))
-        sides = [Contestant.estimated(found, systems == each, tasks) for each in range(4)]
-        wrong += min(holm([lead_over(a, b).p_value for at, a in enumerate(sides) for b in sides[:at]])) <= 0.05
+        sides = [systems == each for each in range(4)]
+        wrong += (
+            min(holm([lead_between(found, a, b, tasks).p_value for at, a in enumerate(sides) for b in sides[:at]]))
+            <= 0.05
+        )
     assert wrong <= 3
 
 

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given, strategies as st
 
 from judge.scoring.rules import Attempt, find_closures, read_record, summarize
-from judge.scoring.rules.metrics import metric
 from judge.workspace.formats.results import Verdict
 from judge.workspace.formats.runs import NA_REASONS, RunRecord
 from tests.support.asking import PRACT
@@ -105,7 +104,10 @@ def test_a_closure_zeroes_only_cells_that_were_not_run(pattern):
 
 
 def test_band_edges_belong_to_the_band_above():
-    result = metric([0, 0.1, 49.9, 50, 74.9, 75, 89.9, 90, 100])
+    scores = [0, 0.1, 49.9, 50, 74.9, 75, 89.9, 90, 100]
+    cells = [Verdict(run="r", system="s", task_id="t", status="scored", final_score=score) for score in scores]
+    assert summarize(cells, line=50).product.share_75 == 6 / 9
+    result = summarize(cells).product
     assert result.bands == {"0": 1, "<50": 2, "<75": 2, "<90": 2, ">=90": 2}
     assert result.share_75 == 4 / 9
 

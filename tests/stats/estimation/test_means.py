@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from judge.stats.estimation import estimate, lead_between
-from tests.support.simulated_runs import simulated_run
+from judge.stats.estimation import estimate
+from tests.support.simulated_runs import lead_between, simulated_run
 
 
 def small(kind):
