@@ -1,4 +1,4 @@
-"""A first guess at what an answer's words do with a value. Nothing here is proof, and a reader may overturn it all."""
+"""A first guess at what an answer's words do with a value. Nothing here is proof, and a judge may overturn it all."""
 
 import re
 import tomllib

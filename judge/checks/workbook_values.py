@@ -48,7 +48,7 @@ def formula_cells(addresses: list[str], cell: Cell) -> Iterator[Finding]:
 
 @check("expected_values")
 def expected_values(values: dict[str, ExpectedValue], cell: Cell) -> Iterator[Finding]:
-    """Some cell on the sheet computes each value, and follows the inputs. What the work calls it is for a reader."""
+    """Some cell on the sheet computes each value, and follows the inputs. What the work calls it is for a judge."""
     for name, expected in values.items():
         outcome, sheet = _examination(cell).outcomes[name], cell.workbook.contents.sheet(expected.sheet)
         if outcome.value.status != "pass" or not sheet:

@@ -30,7 +30,7 @@ def show_scoring(scoring: Scoring) -> None:
     _show_groups("System", {system: summarize(cells) for system, cells in sorted(systems.items())})
     show_summary(summary)
     if unread := unread_note(verdicts):
-        say(f"In all, {unread}: nothing proves them, and no reader has settled them.", "yellow")
+        say(f"In all, {unread}: nothing proves them, and no judge has settled them.", "yellow")
     if scoring.usage:
         show_usage(scoring.usage)
     doubtful = [v for v in verdicts if v.flags or open_doubts(v)]

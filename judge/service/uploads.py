@@ -161,7 +161,7 @@ def save_table(
     stored = Store(workspace.database).find_run(run)
 
     def check(run: str, changes: RowChanges) -> None:
-        if stored and stored.kind == "imported" and changes.new_cells:
+        if stored and stored.is_open and changes.new_cells:
             refusal = ngettext(
                 "`{run}` holds imported scores, and the table has {n} other row; upload under another name.",
                 "`{run}` holds imported scores, and the table has {n} other rows; upload under another name.",

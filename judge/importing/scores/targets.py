@@ -45,7 +45,7 @@ class ImportTarget:
         self.states = store.cells(name) if stored else {}
         self.judges = store.judges(name) if stored else []
         self.criteria = list(self.run.rubric.components if self.run.rubric else self.run.criteria)
-        self.is_open = self.run.kind == "imported"
+        self.is_open = self.run.is_open
         # Experts score what a judge scored; a judge may bring cells that nobody has scored yet.
         takes_new_cells = self.is_open and (role == "judge" or not self.judges)
         self.finder = CellFinder(name, self.states, self._cells, takes_new_cells)
@@ -152,7 +152,7 @@ class ImportTarget:
 
     @cached_property
     def _errored(self) -> set[CellKey]:
-        if self.run.kind not in ("table", "agents"):
+        if self.run.folder or self.is_open:
             return set()
         numbers = sorted(number for number, *_ in row_ids(self.store, self.run.name) if number is not None)
         rows = read_rows(self.store, self.run.name, numbers)

@@ -50,7 +50,7 @@ class VotedCells:
         trials = self._answers[key[:3]]
         if answer is None:
             if key not in self._states and key not in self._new_rows:
-                self._admit(key, may=self._run.kind == "imported")
+                self._admit(key, may=self._run.is_open)
             return key, len(trials[key.trial]) if key.trial in trials else None
         if same := [trial for trial, text in trials.items() if text.split() == answer.split()]:
             return key._replace(trial=key.trial if key.trial in same else same[0]), len(answer)

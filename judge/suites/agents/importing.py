@@ -56,7 +56,7 @@ def import_trajectories(
     stored = store.find_run(name)
     if not name.strip() or {"/", "\\"} & {*name}:
         raise InputError(f"`{name}` cannot name a run; give --run a name with no slash, such as airline.")
-    if (stored and stored.kind != "agents") or name in workspace.run_names():
+    if (stored and not stored.holds_trajectories) or name in workspace.run_names():
         raise InputError(f"`{name}` names a run of another kind; choose another --run.")
     results = read_results(path)
     trajectories = sorted(results.trajectories, key=lambda item: (natural_order(item.task_id), item.trial))

@@ -1,4 +1,4 @@
-"""Faults of meaning: every right value stays in the work, yet it says something false. Only a reader can tell."""
+"""Faults of meaning: every right value stays in the work, yet it says something false. Only a judge can tell."""
 
 from collections.abc import Iterator, Sequence
 

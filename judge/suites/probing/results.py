@@ -57,7 +57,7 @@ class JudgeResult(BaseModel):
     harmless: dict[str, HarmlessRate]
     all_faults: FaultRate
     meaning_faults: FaultRate
-    """The part of `all_faults` that only a reader can tell from sound work."""
+    """The part of `all_faults` that only a judge can tell from sound work."""
     all_harmless: HarmlessRate
     noise: Noise
     missed: list[Miss]

@@ -48,10 +48,6 @@ def edits_between(before: Card, after: Card) -> list[CardEdit]:
     ]
 
 
-def prose_of(card: Card) -> list[tuple[Place, str]]:
-    return [(place, value) for place, value in _values(card) if _is_prose(place, value)]
-
-
 def _values(value: Any, place: Place = ()) -> Iterator[tuple[Place, Any]]:
     """An empty list or object is a value too: `required_files: []` lifts what the module requires."""
     if isinstance(value, dict | list) and (value or not place):

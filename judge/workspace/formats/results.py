@@ -210,9 +210,17 @@ class RunInfo(BaseModel):
     closures: list[Closure] = []
     details: dict[str, Any] = {}
 
+    @property
+    def is_open(self) -> bool:
+        """It began as a file of scores, and such files give it its cells, criteria and scale."""
+        return self.kind == "imported"
+
+    @property
+    def holds_trajectories(self) -> bool:
+        return self.kind == "agents"
+
     def scored_by(self, rubric: Rubric) -> "RunInfo":
-        """A run that began as a file of scores keeps its experts' criteria and scale."""
-        if self.kind == "imported":
+        if self.is_open:
             return self
         return self.model_copy(update={"rubric": rubric, "criteria": list(rubric.components)})
 

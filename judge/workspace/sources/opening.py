@@ -1,4 +1,4 @@
-"""Find a run's source. This is the only place that asks what kind of run it is."""
+"""Find a run's source."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ def open_source(workspace: Workspace, run: Run | str | Path) -> CellSource:
     stored = Store(workspace.database).runs(with_hidden=True) if workspace.database.exists() else []
     tables = {info.name: info for info in stored if not info.folder}
     if name in tables:
-        if tables[name].kind == "agents":
+        if tables[name].holds_trajectories:
             raise InputError(
                 _("The run `{name}` holds trajectories, which `judge import tau` scores; import it again.", name=name)
             )

@@ -64,7 +64,7 @@ def store_answers(
             raise InputError(_("There are no rows to make the run `{run}` from.", run=run))
         with store.writing() as connection:
             # A run that began as scores keeps the cells that the table lacks.
-            changes = write_rows(connection, run, spool, replace=replace and info.kind == "table")
+            changes = write_rows(connection, run, spool, replace=replace and not info.is_open)
             approve(changes)
             write_cards(connection, cards)
             write_run(connection, info)
@@ -83,7 +83,7 @@ def _described(
     workspace: Workspace, run: str, stored: RunInfo | None, rubric: str | None, aliases: Sequence[str]
 ) -> RunInfo:
     check_run_name(run)
-    if (workspace.runs_folder / run).is_dir() or (stored and stored.kind not in ("table", "imported")):
+    if (workspace.runs_folder / run).is_dir() or (stored and (stored.folder or stored.holds_trajectories)):
         raise InputError(
             _("The run `{run}` exists and was not made from a table; choose another name with --run.", run=run)
         )

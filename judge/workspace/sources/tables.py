@@ -96,7 +96,7 @@ class TableSource(CellSource):
             workspace.suite.corpus_folder,
             workspace.settings.limits.answer_mb,
             workspace.plugins,
-            holds_trajectories=info.kind == "agents",
+            holds_trajectories=info.holds_trajectories,
         )
         self.cell_of = self._reader.cell_of
 

@@ -21,7 +21,7 @@ from pydantic_core import to_json
 
 from judge.errors import InputError
 from judge.messages import _
-from judge.workspace.storage.earlier_cards import store_earlier_cards
+from judge.workspace.formats.gold import GoldCard
 from judge.workspace.storage.engines import USING, opened
 from judge.workspace.storage.faults import StoreBusy, disk_full, explained, is_busy, is_disk_full, is_writable, said_by
 from judge.workspace.suites import Suite
@@ -180,9 +180,17 @@ class Database:
             for script in sorted((SCHEMA / f"v{version}").glob("*.sql")):
                 connection.execute(script.read_text(encoding="utf-8"))
             if version == 3:
-                store_earlier_cards(connection, Suite(self.path.parent.parent))
+                _store_scored_cards(connection, Suite(self.path.parent.parent))
             connection.execute("CREATE TABLE IF NOT EXISTS schema_version (version INTEGER NOT NULL)")
             connection.execute(f"INSERT INTO schema_version VALUES ({version})")
+
+
+def _store_scored_cards(connection: "Connection", suite: Suite) -> None:
+    """Format 1 kept only a card's hash, and experts' scores outlive a slight edit only if its text is kept."""
+    sql = "SELECT DISTINCT task_id, gold_sha256 FROM cells WHERE gold_sha256 NOT IN (SELECT sha256 FROM cards)"
+    cards = ((suite.card(task_id), sha256) for task_id, sha256 in connection.execute(sql).fetchall())
+    same = {sha256: card.written for card, sha256 in cards if isinstance(card, GoldCard) and card.gold_sha256 == sha256}
+    insert(connection, "cards", ({"sha256": sha256, "body": body} for sha256, body in same.items()))
 
 
 @cache

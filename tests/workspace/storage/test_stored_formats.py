@@ -8,7 +8,6 @@ from pathlib import Path
 import duckdb
 import pytest
 
-import judge
 from judge.analysis import load_standing
 from judge.scoring import score_run
 from judge.workspace import Workspace, open_stored_cell
@@ -107,13 +106,19 @@ def test_a_blind_score_of_format_1_is_known_to_have_been_compared_with_the_judge
 
 
 @pytest.mark.parametrize("migrated_first", [True, False])
-def test_scores_of_format_1_outlive_a_slight_edit_of_their_card(first, migrated_first):
+def test_scores_of_format_1_outlive_a_slight_edit_of_their_card(first, cli, migrated_first):
     store, path = Store(first.database), first.root / "gold" / "C001.json"
     if migrated_first:
         store.runs()
     card = json.loads(path.read_text("utf-8"))
     card["conditions"][0] = card["conditions"][0].rstrip(".") + "!"
     path.write_text(json.dumps(card | {"gold_revision": 2}))
-    judge.score("demo", workspace=first.root, only=["C001"])
-    carried = {score.carried_to for score in store.expert_scores("demo") if score.task_id == "C001"}
-    assert carried == {load_card(path).gold_sha256}
+    # Where the text that the experts saw is gone, their scores wait for a lead.
+    assert cli.json("carry", "demo", "--workspace", first.root)["scores"] == (0 if migrated_first else 3)
+
+
+def test_every_verdict_of_every_run_opens(stored):
+    store = Store(stored.database)
+    assert all(
+        store.verdicts(run.name, each) for run in store.runs(with_hidden=True) for each in store.judges(run.name)
+    )
