@@ -51,9 +51,9 @@ def import_answers(
 
 
 def warn_of_rows(done: "ImportedAnswers") -> None:
-    from judge.importing import problem_lines
+    from judge.importing import invalid_lines
 
-    for line in problem_lines(done.invalid):
+    for line in invalid_lines(done.invalid):
         warn(f"Skipped {line}.")
     for note in done.notes:
         warn(note)

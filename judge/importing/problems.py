@@ -1,13 +1,43 @@
 """What is wrong with a file's rows, for a message."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 from judge.errors import listed
 from judge.messages import _, ngettext
 
 PROBLEMS_SHOWN = 20
 LINES_SHOWN = 12
+MOST_ALIKE = 3
+_PARTICULARS = re.compile(r"`[^`]*`|“[^”]*”|\S*\d\S*")
+
+
+@dataclass(frozen=True)
+class Invalid:
+    line: int
+    problem: str
+    sheet: str | None = None
+
+
+def invalid_lines(rows: Sequence[Invalid]) -> list[str]:
+    """Each problem once. Where many differ only in an ID or a number, the first stands for all."""
+    kinds = defaultdict(list)
+    for row in rows:
+        kinds[row.sheet, _PARTICULARS.sub("", row.problem)].append(row)
+    sheets: dict[str | None, list[tuple[int, str]]] = defaultdict(list)
+    for (sheet, _kind), alike in kinds.items():
+        is_varied = len({row.problem for row in alike}) > MOST_ALIKE
+        sheets[sheet] += [
+            (row.line, _("for example, {problem}", problem=alike[0].problem) if is_varied else row.problem)
+            for row in alike
+        ]
+    return [
+        _("sheet {sheet}, {row}", sheet=repr(sheet), row=line) if sheet else line
+        for sheet, problems in sheets.items()
+        for line in grouped_problems(sorted(problems))
+    ]
 
 
 def grouped_problems(problems: Iterable[tuple[int, str]]) -> list[str]:

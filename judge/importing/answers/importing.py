@@ -14,7 +14,7 @@ from judge.importing.answers.rows import PlacedRow, rows_of, tell_apart
 from judge.importing.answers.stored import StoredRows
 from judge.importing.answers.values import name_in
 from judge.importing.layouts import find_layout, load_layouts
-from judge.importing.problems import grouped_problems
+from judge.importing.problems import Invalid, grouped_problems, invalid_lines
 from judge.messages import Message, _, joined, message_of, ngettext
 from judge.readers import read_tables
 from judge.scoring import corpus_of
@@ -26,20 +26,8 @@ _EXPORTS = load_layouts(Path(__file__).with_name("exports.toml"))
 
 
 @dataclass(frozen=True)
-class InvalidAnswer:
-    line: int
-    problem: str
-    sheet: str | None = None
+class InvalidAnswer(Invalid):
     task_id: str | None = None
-
-
-def problem_lines(invalid: Sequence[InvalidAnswer]) -> list[str]:
-    """Each problem of each sheet once."""
-    return [
-        _("sheet {sheet}, {row}", sheet=repr(sheet), row=line) if sheet else line
-        for sheet in dict.fromkeys(row.sheet for row in invalid)
-        for line in grouped_problems((row.line, row.problem) for row in invalid if row.sheet == sheet)
-    ]
 
 
 @dataclass
@@ -279,7 +267,7 @@ def refusal_of_rows(path: Path, invalid: list[InvalidAnswer], some_are_good: boo
             path=path,
         )
     ]
-    lines += [joined("", ["  ", line]) for line in problem_lines(invalid)]
+    lines += [joined("", ["  ", line]) for line in invalid_lines(invalid)]
     lines.append(
         _("Correct them, or pass --skip-invalid to import the other rows.") if some_are_good else _("Correct them.")
     )

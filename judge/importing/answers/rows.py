@@ -54,8 +54,6 @@ def rows_of(
         fields["record"] = record
     columns, rows = roles.get("answer", []), []
     is_json = is_json or _asks_for_json(fields)
-    if not columns and "messages" in given:
-        _check_last_turn(given["messages"][0], roles["messages"][0], is_json)
     for column in columns or [""]:
         value = value_at(values, column) if column else None
         # An empty cell is an empty answer, but JSON's null says that there is none: the call may never have been made.
@@ -65,6 +63,8 @@ def rows_of(
                 raise NoReply(_("the call failed: {error}", error=quoted(cell_text(given["error"][0]))))
             if value is not None or (sheet and column):
                 answer = _answer(value, column, is_json, is_text=isinstance(value, str) and is_text)
+            elif not column and "messages" in given:
+                _check_last_turn(given["messages"][0], roles["messages"][0], is_json)
         except NoReply as why:
             error = message_of(why)
         own: dict[str, Any] = {"answer": None if is_blank(value) and "messages" in fields else answer}
@@ -246,8 +246,8 @@ def _check_last_turn(messages: object, column: str, is_json: bool) -> None:
     """The work at the end of a conversation is refused for the same reasons as in a column of its own."""
     found = structure_in(messages)
     last = found[-1] if isinstance(found, list) and found else None
-    if last and role_of(last) == "assistant" and isinstance(content := last.get("content"), dict):
-        _answer(content, f"{column}.{len(found) - 1}.content", is_json)
+    if last and role_of(last) == "assistant" and isinstance(content := last.get("content"), dict | str):
+        _answer(content, f"{column}.{len(found) - 1}.content", is_json, isinstance(content, str))
 
 
 def _conversation_in(prompt: object) -> list[Any] | None:

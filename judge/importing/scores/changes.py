@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from judge.errors import counted, listed
+from judge.importing.problems import Invalid
 from judge.importing.scores.columns import Role
 from judge.importing.scores.entries import Reader, ScoreEntry
 from judge.importing.scores.records import ImportedJudge, expert_score, without_judges_word
-from judge.importing.scores.refusals import Invalid
 from judge.importing.scores.targets import TOTAL, ImportTarget
 from judge.importing.scores.values import BadValue
 from judge.scoring import Known, gives_zero, is_current, unscored

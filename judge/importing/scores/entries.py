@@ -8,9 +8,9 @@ from functools import cache, cached_property
 from typing import Any
 
 from judge.errors import InputError, listed
+from judge.importing.problems import Invalid
 from judge.importing.scores.choosing import ScoreColumns, choose_columns, require_scores
 from judge.importing.scores.columns import Role, find_columns
-from judge.importing.scores.refusals import Invalid
 from judge.importing.scores.scales import HIGHEST_MARK, Unscaled
 from judge.importing.scores.targets import TOTAL, ImportTarget
 from judge.importing.scores.values import (

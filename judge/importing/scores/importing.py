@@ -8,12 +8,12 @@ from typing import Literal
 
 from judge.errors import InputError, counted, listed
 from judge.importing.one_at_a_time import one_at_a_time
+from judge.importing.problems import Invalid, invalid_lines
 from judge.importing.scores.changes import Entries, ImportChange, Imported
 from judge.importing.scores.choosing import ScoreColumns
 from judge.importing.scores.columns import KNOWN_HEADERS, Role, find_columns
 from judge.importing.scores.entries import BOTH_SCORED_AND_DECLINED, Reader
 from judge.importing.scores.exports import PlainScores, plain_scores
-from judge.importing.scores.refusals import Invalid, invalid_lines
 from judge.importing.scores.scales import settle_scale
 from judge.importing.scores.targets import ImportTarget, Scale
 from judge.readers import read_table, read_tables

@@ -1,33 +1,14 @@
 """The text of a model's reply, however an API or a library wrapped it."""
 
+import tomllib
+from pathlib import Path
+
 from judge.errors import quoted
 from judge.messages import _
 from judge.text import cell_text, has_unclear_reasoning, is_blank, structure_in, value_at
 from judge.workspace.formats.conversations import ASSISTANT, TOOL_CALL, content_text, is_block, read_turns, role_of
 
-# Where responses keep the reply: a path, and a key beside which it can be nothing else.
-_ENVELOPES = (
-    ("choices.0.message", "choices"),  # OpenAI's chat, and the many servers like it
-    ("choices.0.text", "model"),
-    ("choices.0.text", "object"),
-    ("choices.0.text", "usage"),
-    ("0.message", "0.finish_reason"),  # the choices alone
-    ("output", "output.0.type"),  # OpenAI's Responses
-    ("content", "stop_reason"),  # Anthropic
-    ("content", "response_metadata"),  # LangChain
-    ("candidates.0.content", "candidates"),  # Gemini
-    ("parts", "parts.0.text"),
-    ("output.message", "output.message.role"),  # Bedrock
-    ("message", "message.role"),  # Ollama's chat, Cohere
-    ("response", "eval_count"),
-    ("response", "created_at"),  # Ollama's generate
-    ("result.alternatives.0.message", "result"),  # YandexGPT
-    ("response.body", "custom_id"),  # a line of a batch's results
-    ("result.message", "custom_id"),
-    ("generations.0.0.text", "generations"),  # LangChain
-    ("messages", "messages.0"),
-    ("0.generated_text", "0"),  # transformers
-)
+_ENVELOPES = tomllib.loads(Path(__file__).with_name("envelopes.toml").read_text("utf-8"))["envelopes"]
 _DEEPEST = 6
 
 
@@ -75,7 +56,8 @@ def _unwrapped(value: object, is_json: bool, depth: int) -> str | None:
     for path, sign in _ENVELOPES:
         if value_at(value, sign) is not None and (inner := value_at(value, path)) is not None:
             return _unwrapped(inner, is_json, depth - 1)
-    is_wrapped = items is value and len(items) == 1 and not is_json
+    holds_json = isinstance(items[0], str) and not isinstance(structure_in(items[0]), str)
+    is_wrapped = items is value and len(items) == 1 and (holds_json or not is_json)
     return _unwrapped(items[0], is_json, depth - 1) if is_wrapped else None
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 LONG_KEY = 10
 
@@ -12,12 +13,15 @@ def near_miss(key: str, known: Collection[str]) -> str | None:
     plain = re.sub(r"[\s-]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", key.strip()).lower())
     if plain in known:
         return plain
-    for name in sorted(known, key=lambda name: -SequenceMatcher(None, plain, name).ratio()):
-        if sorted(plain.split("_")) == sorted(name.split("_")) or (plain[:1] == name[:1] and _is_slip(plain, name)):
-            return name
-    return None
+    near = (
+        name
+        for name in known
+        if sorted(plain.split("_")) == sorted(name.split("_")) or (plain[:1] == name[:1] and _is_slip(plain, name))
+    )
+    return max(near, key=lambda name: SequenceMatcher(None, plain, name).ratio(), default=None)
 
 
+@lru_cache(maxsize=4096)
 def _is_slip(key: str, name: str) -> bool:
     """Edits are counted, since a ratio of likeness would take the fact `required_figures` for `required_files`."""
     edits = SequenceMatcher(None, key, name).get_opcodes()

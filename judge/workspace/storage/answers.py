@@ -29,23 +29,7 @@ _SPOOLED = {
     "failed": "BOOLEAN",
     "body": "JSON",
 }
-# A score that saw another answer than the cell has now is lost already.
-_AT_STAKE = f"""
-WITH old AS (FROM cells WHERE run = $run), seen AS (
-    SELECT {_CELL}, body ->> 'output_sha256' AS answer FROM expert_scores WHERE run = $run
-    UNION SELECT {_CELL}, body ->> 'output_sha256' FROM rulings WHERE run = $run
-    UNION SELECT run_a, system_a, task_id, trial_a, output_sha256_a FROM votes WHERE role = 'expert' AND run_a = $run
-    UNION SELECT run_b, system_b, task_id, trial_b, output_sha256_b FROM votes WHERE role = 'expert' AND run_b = $run
-)
-SELECT (
-    SELECT count(DISTINCT ({_CELL})) FROM old JOIN seen USING ({_CELL}) LEFT JOIN given USING ({_CELL})
-    WHERE coalesce(seen.answer = old.output_sha256, true) AND CASE WHEN given.line IS NULL THEN $replace
-        ELSE old.gold_sha256 != given.gold_sha256 OR old.output_sha256 != if(failed, 'gone', given.output_sha256) END
-), (
-    SELECT count(*) FROM given ANTI JOIN old USING ({_CELL})
-), (
-    SELECT list(DISTINCT system ORDER BY system) FROM old ANTI JOIN given USING (system) WHERE $replace
-)"""
+_AT_STAKE = Path(__file__).with_name("rows_at_stake.sql").read_text("utf-8")
 
 
 class Spool(NamedTuple):

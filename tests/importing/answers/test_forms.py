@@ -121,7 +121,9 @@ def test_an_unknown_object_is_the_answer_only_when_somebody_says_so(tmp_path, su
 @pytest.mark.parametrize("reply", [{"error": {"message": "overloaded"}}, "Thinking: 41?\n\nOr 17.\n\nIt is 17."])
 def test_a_failed_call_and_reasoning_with_no_clear_end_get_no_score(tmp_path, reply):
     (cell,) = cells_of(save(tmp_path, "csv", [{"question": "q", "answer": reply}]))
-    assert cell.output is None and cell.problem
+    messages = [{"role": "user", "content": "q"}, {"role": "assistant", "content": reply}]
+    (last_turn,) = cells_of(save(tmp_path, "csv", [{"messages": messages}]))
+    assert cell.output is last_turn.output is None and cell.problem == last_turn.problem != ""
 
 
 def test_a_workbook_is_read_as_excel_shows_it(tmp_path):
