@@ -32,7 +32,7 @@ class Metrics(BaseModel):
     unjudged: int
     complete: bool
     provisional: bool
-    unread: int = 0  # cells with a condition or a finding that no reader has settled
+    unread: int = 0  # cells with a condition or a finding that no judge has settled
 
 
 class Summary(Metrics):
