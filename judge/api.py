@@ -25,6 +25,7 @@ def score(
     name: str | None = None,
     columns: Mapping[str, str | Sequence[str]] | None = None,
     rubric: str | None = None,
+    turns: Literal["last", "all"] = "last",
     see: bool = False,
     replace: bool = False,
 ) -> dict[str, Any]:
@@ -33,16 +34,20 @@ def score(
     `judge` is one that judge.toml names. A table or rows become the run `name`, with `columns` as `--map`
     and `replace` as `--replace`.
     """
+    if turns not in ("last", "all"):
+        raise InputError(f'`turns` is {turns!r}; give "last" or "all".')
     space = Workspace(workspace)
     asked = judge_options(space, ModelOptions(_several(models), base_url, budget=budget, see=see), judge)
     table = table_path(space, run) if isinstance(run, str | Path) else run
     notes: list[str] = []
     if table is not None:
         pairs = [f"{role}={column}" for role, given in (columns or {}).items() for column in _several(given) or [""]]
-        imported = import_answers(space, table, name, pairs, rubric, approve=None if replace else refuse_loss)
+        imported = import_answers(
+            space, table, name, pairs, rubric, all_turns=turns == "all", approve=None if replace else refuse_loss
+        )
         run, notes = imported.run, imported.notes
-    elif name or columns or rubric:
-        raise InputError(f"`name`, `columns` and `rubric` are for a table or rows, and `{run}` is a run.")
+    elif name or columns or rubric or turns != "last":
+        raise InputError(f"`name`, `columns`, `rubric` and `turns` are for a table or rows, and `{run}` is a run.")
     result = score_run(space, str(run), ScoreOptions(asked, _several(only))).to_json()
     return result | {"warnings": [*notes, *result["warnings"]]}
 

@@ -1,6 +1,7 @@
 """`judge import answers`."""
 
 from collections.abc import Iterator
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,12 +14,21 @@ from judge.errors import counted, listed
 if TYPE_CHECKING:
     from judge.importing import ImportedAnswers
 
+
+class Turns(StrEnum):
+    LAST = "last"
+    ALL = "all"
+
+
 RunOption = Annotated[
     str | None, typer.Option("--run", metavar="RUN", help="The run that a table makes or updates. By default its stem.")
 ]
 ReplaceOption = Annotated[bool, typer.Option("--replace", help="Let rows that experts scored change or leave the run.")]
 RubricOption = Annotated[
     str | None, typer.Option("--rubric", metavar="NAME", help="A table's rubric. By default `general`.")
+]
+TurnsOption = Annotated[
+    Turns, typer.Option("--turns", help="Of a table's conversations, score the product's last turn or all of them.")
 ]
 SkipInvalidOption = Annotated[bool, typer.Option("--skip-invalid", help="Take a table's good rows, and list the bad.")]
 
@@ -28,6 +38,7 @@ def import_answers(
     run: RunOption = None,
     mapping: MapOption = None,
     rubric: RubricOption = None,
+    turns: TurnsOption = Turns.LAST,
     skip_invalid: SkipInvalidOption = False,
     replace: ReplaceOption = False,
     workspace: WorkspaceOption = HERE,
@@ -40,7 +51,16 @@ def import_answers(
     from judge.workspace import Workspace
 
     space, approve = Workspace(workspace), None if replace else refuse_loss
-    done = import_table(space, file, run, mapping or (), rubric, skip_invalid=skip_invalid, approve=approve)
+    done = import_table(
+        space,
+        file,
+        run,
+        mapping or (),
+        rubric,
+        skip_invalid=skip_invalid,
+        all_turns=turns == Turns.ALL,
+        approve=approve,
+    )
     warn_of_rows(done)
     if as_json:
         print_json(done)

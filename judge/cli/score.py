@@ -7,7 +7,16 @@ import typer
 
 from judge.cli import options as shared
 from judge.cli.gates import FailUnderOption, score_gate, show_gate
-from judge.cli.import_answers import ReplaceOption, RubricOption, RunOption, SkipInvalidOption, described, warn_of_rows
+from judge.cli.import_answers import (
+    ReplaceOption,
+    RubricOption,
+    RunOption,
+    SkipInvalidOption,
+    Turns,
+    TurnsOption,
+    described,
+    warn_of_rows,
+)
 from judge.cli.output import print_json, progress_bars, say, warn
 from judge.cli.rounds import CallsOutOption, RepliesOption, open_files, show_round
 
@@ -42,6 +51,7 @@ def score(
     mapping: shared.MapOption = None,
     rubric: RubricOption = None,
     run: RunOption = None,
+    turns: TurnsOption = Turns.LAST,
     skip_invalid: SkipInvalidOption = False,
     replace: ReplaceOption = False,
     force: shared.ForceOption = False,
@@ -81,7 +91,14 @@ def score(
 
     def gather(space: Workspace, may_replace: bool) -> list[str]:
         found = gather_runs(
-            space, runs, mapping or (), rubric, run=run, skip_invalid=skip_invalid, may_replace=may_replace
+            space,
+            runs,
+            mapping or (),
+            rubric,
+            run=run,
+            skip_invalid=skip_invalid,
+            may_replace=may_replace,
+            all_turns=turns == Turns.ALL,
         )
         for imported in filter(None, found.values()):
             for line in () if as_json else described(imported):

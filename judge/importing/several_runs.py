@@ -27,12 +27,13 @@ def gather_runs(
     run: str | None = None,
     skip_invalid: bool = False,
     may_replace: bool = False,
+    all_turns: bool = False,
 ) -> dict[str, ImportedAnswers | None]:
     """The runs that the arguments name. A table is imported, as `run` or its stem, and comes with what that did."""
     paths = {str(each): table_path(workspace, each) for each in given}
     tables = [path for path in paths.values() if path]
-    if not tables and (mapping or rubric or skip_invalid or run):
-        raise InputError("--map, --rubric, --run and --skip-invalid are for a table's file, and not for a run.")
+    if not tables and (mapping or rubric or skip_invalid or run or all_turns):
+        raise InputError("--map, --rubric, --run, --turns and --skip-invalid are for a table's file, not for a run.")
     if run and len(tables) > 1:
         raise InputError("--run names the run of one table; import each with `judge import answers FILE --run RUN`.")
     stems: dict[str, Path] = {}
@@ -47,7 +48,7 @@ def gather_runs(
         if table:
             approve = None if may_replace else refuse_loss
             imported = import_answers(
-                workspace, table, run, mapping, rubric, skip_invalid=skip_invalid, approve=approve
+                workspace, table, run, mapping, rubric, skip_invalid=skip_invalid, all_turns=all_turns, approve=approve
             )
             runs[imported.run] = imported
         else:

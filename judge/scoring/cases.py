@@ -43,7 +43,7 @@ def prepare(case: Case) -> PreparedCase:
     questions, sections = questions_of(case.gold, case.rubric, case.findings, has_source), sections_of(case)
     if case.gold.pass_fail and all(each.key == "facts" or not each.schema() for each in questions):
         # Whether an answer is the gold one can be told without the document that it was drawn from.
-        sections = [_clipped(each) for each in sections if each.kind in ("task", "work")]
+        sections = [_clipped(each) for each in sections if each.kind in ("turn", "task", "work")]
     elif case.rubric.question == "faithful":  # A good answer is no source, and must not pass for one.
         sections = [each for each in sections if each.kind not in ("gold", "reference")]
     return PreparedCase(case, Form(sections, questions, case.images), list(injection_flags(case.work)))
@@ -51,6 +51,6 @@ def prepare(case: Case) -> PreparedCase:
 
 def _clipped(section: Section) -> Section:
     """A prompt that holds a long document has its question at one end."""
-    if section.kind != "task" or len(section.text) <= _SMALL_TASK:
+    if section.kind == "work" or len(section.text) <= _SMALL_TASK:
         return section
     return section._replace(text=f"{section.text[: _SMALL_TASK // 2]}\n[…]\n{section.text[-_SMALL_TASK // 2 :]}")

@@ -150,10 +150,11 @@ def _by_items(
         return replace(totalled({}, rules, rubric), reason=reason, assessed=0)
     ceilings, deductions = costs_of([each for each in asked if each.check != CONDITIONS], rubric)
     ((name, points),) = ticked_components(rubric, gold, met).items()
-    unit = (rubric.components[name].high - rubric.components[name].low) / total.possible
+    low, high = rubric.components[name].low, rubric.components[name].high
+    unit, left = (high - low) / total.possible, (ceilings[name] - low) / (high - low)
     deductions += [deduction(each, {name: round(each.lost * unit, 2)}) for each in conditions if each.lost]
     return replace(
-        totalled({name: min(points, ceilings[name])}, rules, rubric),
+        totalled({name: round(low + (points - low) * left, 4)}, rules, rubric),
         assessed=round(100 * total.possible / sum(each.weight for each in conditions), 2),
         provisional=any(each.unread for each in conditions),
         deductions=deductions,

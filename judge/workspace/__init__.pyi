@@ -9,7 +9,7 @@ from .files import (
 )
 from .formats.answers import AnswerRow as AnswerRow
 from .formats.card_edits import edits_between as edits_between
-from .formats.conversations import read_turns as read_turns, role_of as role_of
+from .formats.conversations import PRODUCT_ROLES as PRODUCT_ROLES, read_turns as read_turns, role_of as role_of
 from .formats.findings import (
     PROSE_CHECKS as PROSE_CHECKS,
     Claim as Claim,

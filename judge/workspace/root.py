@@ -6,6 +6,7 @@ from pathlib import Path
 from judge.errors import InputError, listed
 from judge.messages import _
 from judge.workspace.files import entries
+from judge.workspace.formats.gold import GoldCard
 from judge.workspace.formats.rubric import DEFAULT_RUBRIC, PACKAGED_RUBRICS, Rubric, load_rubric
 from judge.workspace.formats.settings import Settings, load_settings
 from judge.workspace.plugins import Plugins, find_plugins
@@ -60,6 +61,14 @@ class Workspace:
                 )
             self._rubrics[name] = load_rubric(path, lambda: self.plugins.keys)
         return self._rubrics[name]
+
+    def with_rubric(self, gold: GoldCard, name: str | None) -> GoldCard:
+        """The card with the conditions that its rubric sets for every task. Its hash stays."""
+        try:
+            conditions = self.rubric(name).conditions
+        except InputError:  # Whoever scores the cell meets the same error, and reports it.
+            return gold
+        return gold.model_copy(update={"rubric_conditions": conditions}) if conditions else gold
 
     def run_names(self) -> list[str]:
         return [entry.name for entry in entries(self.runs_folder) if entry.is_dir()]

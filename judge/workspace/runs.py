@@ -76,6 +76,7 @@ class Output:
     hashes: dict[str, str]  # of every file but run.json, by its name in the cell
     sha256: str  # of what is scored: the answer and the deliveries
     turns: list[Turn] = field(default_factory=list)  # of a conversation, those before the prompt and the answer
+    all_turns: bool = False  # `turns` is the whole conversation, and `answer` the product's part of it
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "answer", without_reasoning(self.answer))

@@ -11,7 +11,19 @@ from judge.checks.deliveries import UNSEEN
 from judge.errors import Unreadable
 from judge.messages import _, message_of
 from judge.readers import Contract, Corpus, check_contract, is_native
-from judge.workspace import FORMAT_ZEROS, Finding, GoldCard, Limits, Output, PageImage, Passage, SourceCell, Task
+from judge.text import without_reasoning
+from judge.workspace import (
+    FORMAT_ZEROS,
+    PRODUCT_ROLES,
+    Finding,
+    GoldCard,
+    Limits,
+    Output,
+    PageImage,
+    Passage,
+    SourceCell,
+    Task,
+)
 
 CORPUS_KEYS = ("anchor_document", "required_citations", "external_knowledge_forbidden")
 
@@ -61,7 +73,7 @@ def open_cell(job: Job) -> tuple[Contract, Cell]:
         output = replace(output, answer=output.record.quote or "")
     contract = check_contract(job.gold, output, job.limits)
     # What the product was told earlier in a conversation is as much given to it as the context is.
-    told = [turn.content for turn in job.output.turns if turn.role != "assistant"]
+    told = [turn.content for turn in job.output.turns if turn.role not in PRODUCT_ROLES]
     task = replace(job.task, context="\n".join(filter(None, [job.task.context, *told]))) if told else job.task
     return contract, Cell(job.gold, task, output.answer, contract.sound, job.corpus, contract.unreadable)
 
@@ -90,6 +102,9 @@ def inspect_cell(job: Job) -> tuple[Inspection, JudgeMaterial]:
 
     answer = cell.answer if cell.answer.strip() or not job.output.record.quote else job.output.record.quote
     work = [Passage(ANSWER, answer)] if answer.strip() else []
+    if job.output.all_turns:
+        turns = enumerate(job.output.turns, 1)
+        work = [Passage(f"turn {n}", without_reasoning(text)) for n, (role, text) in turns if role in PRODUCT_ROLES]
     work += [Passage(f"the file {path.name}", _as_text(cell, path, job.task.inputs)) for path in cell.files]
     inputs = [Passage(f"the task's input {path.name}", _as_text(cell, path, [])) for path in job.task.inputs]
     return inspection, JudgeMaterial(work=work, references=[*cell.references, *inputs], images=images)

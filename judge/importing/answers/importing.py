@@ -87,6 +87,7 @@ def import_answers(
     rubric: str | None = None,
     *,
     skip_invalid: bool = False,
+    all_turns: bool = False,
     approve: Callable[[str, RowChanges], None] | None = refuse_loss,
 ) -> ImportedAnswers:
     """Store a file's rows, or a list of them, in one transaction. A bad row stops it all, unless `skip_invalid` is set.
@@ -103,6 +104,12 @@ def import_answers(
     path = tables[0].path
     result = ImportedAnswers(workspace.run_name(run) if run else path.stem.strip())
     rows = _read(tables, mapped, own_keys, result)
+    for each in rows:
+        each.row.all_turns = all_turns and bool(each.row.messages)
+    if all_turns and not any(each.row.all_turns for each in rows):
+        raise InputError(_("--turns all needs conversations; name their column with --map messages=COLUMN."))
+    if not rubric and "context" in result.columns and not Store(workspace.database).find_run(result.run):
+        result.notes.append(_("Tip: --rubric faithful asks whether the answers keep to their context."))
     earlier = StoredRows(workspace, result.run)
     clashes = {id(each): problem for each, problem in tell_apart(rows, earlier.trials)}
     result.notes += _notes(rows)

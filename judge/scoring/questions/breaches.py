@@ -137,4 +137,6 @@ def _allegation(group: Any, key: str, work: Work) -> Allegation | None:
         raise BadReply(_("`{key}` must be null, or an object with a `quote` and a `reason`", key=key))
     quote, reason, contradicts = (text_of(value.get(name)) for name in ("quote", "reason", "contradicts"))
     found = work.holds(quote)
-    return Allegation(quote, reason, contradicts.lower(), found, found) if quote or reason else None
+    return (
+        Allegation(quote, work.with_turn(quote, reason), contradicts.lower(), found, found) if quote or reason else None
+    )

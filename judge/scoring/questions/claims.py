@@ -37,7 +37,11 @@ class ClaimsQuestion(Question[list[Claim]]):
         for number in numbered[self.key]:
             reason, quote, status = word_of(numbered, STATUSES, self.key, number, "status")
             sure = boolean_of(numbered, self.key, number, "sure")
-            claims.append(Claim(quote=quote, reason=reason, status=status, sure=sure, found=work.holds(quote)))
+            claims.append(
+                Claim(
+                    quote=quote, reason=work.with_turn(quote, reason), status=status, sure=sure, found=work.holds(quote)
+                )
+            )
         return claims
 
     def notes(self, answer: list[Claim]) -> list[PartNote]:
@@ -77,7 +81,7 @@ class ClaimsQuestion(Question[list[Claim]]):
 
 def placed(claims: Sequence[Claim], work: Sequence[Passage]) -> list[Claim]:
     """The claims that stand in the work, each with its place. `work` is as delivered, with no name masked."""
-    passages, found = [(where, Work([text])) for where, text in work], []
+    passages, found = [(where, Work([("", text)])) for where, text in work], []
     for claim in (each for each in claims if each.found):
         spans = ((where, span) for where, text in passages if (span := text.span(claim.quote)))
         where, (start, end) = next(spans, ("", (None, None)))

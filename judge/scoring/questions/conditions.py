@@ -38,6 +38,7 @@ class ConditionsQuestion(Question[Answers]):
         answers = {}
         for key, text in self._texts.items():
             reason, quote, met = truth_of(reply, self.key, key, "met")
+            reason = work.with_turn(quote, reason)
             answers[key] = ConditionAnswer(
                 condition=text, points=self._points[key], met=met, reason=reason, quote=quote, found=work.holds(quote)
             )

@@ -31,7 +31,7 @@ class CorrectQuestion(Question[FindingAnswer]):
     def read(self, reply: Mapping[str, Any], work: Work) -> FindingAnswer:
         reason, quote, right = truth_of(reply, self.key, "right")
         status: Any = {True: "pass", False: "fail", None: "unknown"}[right]
-        return FindingAnswer(status=status, reason=reason, quote=quote, found=work.holds(quote))
+        return FindingAnswer(status=status, reason=work.with_turn(quote, reason), quote=quote, found=work.holds(quote))
 
     def notes(self, answer: FindingAnswer) -> list[PartNote]:
         return [PartNote(f"correct, {answer.status}: ", answer.reason, answer.quote)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from judge.messages import _
+from judge.messages import _, joined
 from judge.scoring.questions.question import PartNote, Question, majority
 from judge.scoring.questions.quotes import Work, missing_quotes
 from judge.scoring.questions.replies import QUOTE, Schema, for_each, object_of, one_of, word_of
@@ -60,7 +60,8 @@ class FactsQuestion(Question[dict[str, FactAnswer]]):
     def read(self, reply: Mapping[str, Any], work: Work) -> dict[str, FactAnswer]:
         said = {key: word_of(reply, STATED, self.key, key, "stated")[1:] for key in self.asked}
         return {
-            key: FactAnswer(stated=word, quote=quote, found=work.holds(quote)) for key, (quote, word) in said.items()
+            key: FactAnswer(stated=word, turn=work.turn_of(quote), quote=quote, found=work.holds(quote))
+            for key, (quote, word) in said.items()
         }
 
     def notes(self, answer: dict[str, FactAnswer]) -> Iterator[PartNote]:
@@ -136,5 +137,6 @@ def _is_wrong(fact: AskedFact, answer: FactAnswer) -> bool | None:
 def _as_answered(fact: AskedFact, answer: FactAnswer, is_wrong: bool) -> Requirement:
     quote, says_otherwise = answer.quote if answer.found else "", answer.stated == "wrong"
     detail = _("the work says “{quote}”", quote=quote) if says_otherwise and quote else _("the work does not state it")
+    detail = joined(": ", filter(None, [answer.turn, detail]))
     requirement = Requirement(fact.check, fact.subject, is_wrong, detail=detail, by="reader", quote=quote)
     return requirement._replace(finding=min(fact.findings, default=None), says_otherwise=says_otherwise)

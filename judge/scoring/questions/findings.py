@@ -41,7 +41,7 @@ class FindingsQuestion(Question[Answers]):
     def read(self, reply: Mapping[str, Any], work: Work) -> Answers:
         said = {key: word_of(reply, STATUSES, self.key, key, "status") for key in self._keys.values()}
         return {
-            key: FindingAnswer(status=word, reason=reason, quote=quote, found=work.holds(quote))
+            key: FindingAnswer(status=word, reason=work.with_turn(quote, reason), quote=quote, found=work.holds(quote))
             for key, (reason, quote, word) in said.items()
         }
 

@@ -36,7 +36,7 @@ class Form:
         self.schema = object_of(**{key: member for _question, schema in schemas for key, member in schema.items()})
         self.max_tokens = 256 + sum(question.max_tokens() for question in self.questions)
         self._wording = "\n".join(question.wording() for question in self.questions)
-        self._work = Work(section.text for section in sections if section.kind == "work")
+        self._work = Work([(title, text) for kind, title, text in sections if kind == "work"])
 
     def messages(self, instructions: str, sections: Sequence[Section], stage: Stage) -> list[dict[str, str]]:
         """`sections` are the form's own, or some of them where it is read in parts."""

@@ -1,7 +1,7 @@
 """Looking up a judge's quotes in the work."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Protocol
 
@@ -11,6 +11,7 @@ from judge.workspace import Flag
 
 _NUMBER = re.compile(r"(?<!\d)\d{1,3}(?:[ \u00a0\u202f,.]\d{3})+(?!\d)|\d+")
 _WORD = re.compile(r"\w")
+_TURN = re.compile(r"turn \d+")
 _SHORT_QUOTE = 20
 
 
@@ -25,8 +26,9 @@ class Quoted(Protocol):
 class Work:
     """The judged text, made ready for looking up quotes."""
 
-    def __init__(self, texts: Iterable[str]) -> None:
-        self._text = "\n".join(texts)
+    def __init__(self, passages: Sequence[tuple[str, str]]) -> None:
+        self._text = "\n".join(text for _title, text in passages)
+        self._turns = [(turn[0], text) for title, text in passages if (turn := _TURN.match(title))]
 
     @cached_property
     def _letters(self) -> str:
@@ -43,6 +45,15 @@ class Work:
         if len(letters_and_digits(quote)) < _SHORT_QUOTE and not _words(quote) <= _words(self._text):
             return False
         return _numbers(quote) <= _numbers(self._text)
+
+    def turn_of(self, quote: str) -> str:
+        """In a whole conversation, the first turn that holds the quote."""
+        return next((turn for turn, text in self._turns if Work([("", text)]).holds(quote)), "")
+
+    def with_turn(self, quote: str, reason: str) -> str:
+        """A reason, after the name of its quote's turn."""
+        turn = self.turn_of(quote)
+        return f"({turn}) {reason}".strip() if turn else reason
 
     def span(self, quote: str) -> tuple[int, int] | None:
         """Where the quote starts and ends, in characters. One with gaps runs from its first word to its last."""

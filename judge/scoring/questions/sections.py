@@ -14,6 +14,10 @@ _NOT_SHOWN = {
 }
 # Our own fences, and the control tokens that local servers obey even inside a message.
 _CONTROL = re.compile(r"<(?=<<|[|｜]|/?s>|(?:start|end)_of_turn>|</?SYS>>)|\[(?=/?(?:INST|SYSTEM_PROMPT)\])")
+_WHOLE_CONVERSATION = (
+    "The whole conversation below. Every turn and tool call of the product is the work, so a fault in any of them "
+    "counts. Name the turn in each reason."
+)
 _FENCE_BYTES = 56
 
 
@@ -47,19 +51,25 @@ def sections_of(case: Case) -> list[Section]:
     reference = case.gold.reference
     if reference is not None and not isinstance(reference, str):
         reference = json.dumps(reference, ensure_ascii=False, default=str)
-    sections = [
-        *(
-            Section("turn", f"earlier in the conversation, {n}: {role}", text)
-            for n, (role, text) in enumerate(case.turns, 1)
-        ),
-        Section("task", "what the product was asked", case.prompt.strip() or "(not recorded; go by the gold card)"),
+    given = [
         Section("gold", "the gold card", _card(case.gold)),
         Section("reference", "a known good answer; compare the meaning, never the wording", reference or ""),
         Section("source", "what the product was given to read", case.context),
         *(Section("source", where, text) for where, text in case.references),
     ]
-    work = [Section("work", where, text) for where, text in case.work] or [Section("work", "nothing delivered", "")]
-    return [*(section for section in sections if section.text), *work]
+    turns, own = list(enumerate(case.turns, 1)), dict(case.work)
+    if any(f"turn {n}" in own for n, _turn in turns):  # The whole conversation is the work.
+        task = [Section("task", "what to score", _WHOLE_CONVERSATION)]
+        work = [
+            Section("work" if f"turn {n}" in own else "turn", f"turn {n}: {role}", own.get(f"turn {n}", text))
+            for n, (role, text) in turns
+        ]
+    else:
+        task = [Section("turn", f"earlier in the conversation, {n}: {role}", text) for n, (role, text) in turns]
+        prompt = case.prompt.strip() or "(not recorded; go by the gold card)"
+        task.append(Section("task", "what the product was asked", prompt))
+        work = [Section("work", where, text) for where, text in case.work] or [Section("work", "nothing delivered", "")]
+    return [*(section for section in (*task, *given) if section.text), *work]
 
 
 def _card(gold: GoldCard) -> str:

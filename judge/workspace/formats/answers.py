@@ -7,7 +7,14 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from judge.workspace.formats.conversations import USER, Exchange, Turn, read_turns, split_conversation
+from judge.workspace.formats.conversations import (
+    USER,
+    Exchange,
+    Turn,
+    read_turns,
+    split_conversation,
+    whole_conversation,
+)
 from judge.workspace.formats.gold import GoldCard, parse_card
 from judge.workspace.formats.loading import digest
 from judge.workspace.formats.results import CellKey
@@ -37,6 +44,7 @@ class AnswerRow(BaseModel):
     prompt: Text = ""
     answer: Text | None = None
     messages: Annotated[list[Turn], BeforeValidator(read_turns)] = Field(default_factory=list)
+    all_turns: bool = False  # every turn of the product is the work, and not only the last
     reference: Text | list[Text] | None = None  # of a list, any will do
     context: Text = ""
     gold: dict[str, Any] = Field(default_factory=dict)
@@ -59,7 +67,8 @@ class AnswerRow(BaseModel):
         return CellKey(run, self.system or run, self.task_id, self.trial)
 
     def exchange(self) -> Exchange:
-        return split_conversation(self.messages, self.prompt.strip(), self.answer)
+        read = whole_conversation if self.all_turns else split_conversation
+        return read(self.messages, self.prompt.strip(), self.answer)
 
     def card(self) -> GoldCard:
         """Raises InputError. The hash leaves out the row's ID and module, which change nothing that is scored."""

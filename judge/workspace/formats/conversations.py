@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from judge.messages import _
 
 USER, ASSISTANT, TOOL_CALL = "user", "assistant", "tool call"
+PRODUCT_ROLES = (ASSISTANT, TOOL_CALL)
 _ROLES = {"human": USER, "ai": ASSISTANT, "bot": ASSISTANT, "gpt": ASSISTANT, "model": ASSISTANT, "chatbot": ASSISTANT}
 # LangChain names the speaker as the message's type or class.
 _LANGCHAIN = re.compile(r"(human|ai|system|tool|function)(?:message(?:chunk)?)?", re.IGNORECASE)
@@ -61,6 +62,16 @@ def split_conversation(turns: Sequence[Turn], prompt: str, answer: str | None) -
         if rest[-1] == (USER, prompt.strip()):
             rest.pop()
     return Exchange(rest, prompt, answer)
+
+
+def whole_conversation(turns: Sequence[Turn], prompt: str, answer: str | None) -> Exchange:
+    """Keep every turn. The answer is all that the product said and called, and the prompt the user's first turn."""
+    if answer is not None or (prompt and (USER, prompt.strip()) not in turns):
+        before, prompt, answer = split_conversation(turns, prompt, answer)
+        turns = [*before, *(Turn(role, text) for role, text in ((USER, prompt), (ASSISTANT, answer)) if text)]
+    said = [turn.content for turn in turns if turn.role in PRODUCT_ROLES]
+    first = next((turn.content for turn in turns if turn.role == USER), "")
+    return Exchange(list(turns), first, "\n\n".join(said) if said else answer)
 
 
 def role_of(message: object) -> str | None:

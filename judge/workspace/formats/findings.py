@@ -79,6 +79,7 @@ class FactAnswer(BaseModel):
     """What a judge says that the work asserts for a gold fact. `found` says that the quote stands in the work."""
 
     stated: Literal["right", "wrong", "absent"]
+    turn: str = ""  # of a whole conversation, the one that holds the quote
     quote: str = ""
     found: bool = False
 

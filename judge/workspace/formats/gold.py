@@ -176,6 +176,7 @@ class GoldCard(_Strict):
     # Worked out by `parse_card`; a card cannot set these.
     guessed_facts: dict[str, Scalar] = Field(default_factory=dict)
     guessed_conditions: dict[str, Any] = Field(default_factory=dict)
+    rubric_conditions: list[AnyCondition] = Field(default_factory=list, exclude=True)  # see `Workspace.with_rubric`
     recorded_sha256: str | None = None
     keys: list[str] = Field(default_factory=list)
     written: dict[str, Any] = Field(default_factory=dict, exclude=True, repr=False)  # what `gold_sha256` hashes
@@ -241,15 +242,17 @@ class GoldCard(_Strict):
     @property
     def all_conditions(self) -> dict[str, str]:
         """What the LLM judge answers as met or not met, by the key that it answers under."""
-        guessed = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in self.guessed_conditions.items()]
-        texts = [each if isinstance(each, str) else each.text for each in self.conditions]
-        return {f"c{number}": text for number, text in enumerate([*texts, *guessed], 1)}
+        return {key: each if isinstance(each, str) else each.text for key, each in self._keyed_conditions().items()}
 
     @property
     def condition_points(self) -> dict[str, float]:
         """By the keys of `all_conditions`. A condition without points has 1."""
-        points = [1.0 if isinstance(each, str) else each.points for each in self.conditions]
-        return {f"c{n}": each for n, each in enumerate([*points, *[1.0] * len(self.guessed_conditions)], 1)}
+        return {key: 1.0 if isinstance(each, str) else each.points for key, each in self._keyed_conditions().items()}
+
+    def _keyed_conditions(self) -> dict[str, str | Condition]:
+        guessed = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in self.guessed_conditions.items()]
+        own = {f"c{number}": each for number, each in enumerate([*self.conditions, *guessed], 1)}
+        return own | {f"r{number}": each for number, each in enumerate(self.rubric_conditions, 1)}
 
     def asks_for(self, key: str) -> bool:
         """The check of this gold key has something to do."""
@@ -269,7 +272,15 @@ class InvalidCard:
     problem: str
 
 
-_DERIVED = {"guessed_facts", "guessed_conditions", "recorded_sha256", "keys", "written", "own_keys"}
+_DERIVED = {
+    "guessed_facts",
+    "guessed_conditions",
+    "rubric_conditions",
+    "recorded_sha256",
+    "keys",
+    "written",
+    "own_keys",
+}
 GOLD_KEYS = frozenset(GoldCard.model_fields) - _DERIVED
 _RESERVED = frozenset(key for key in GOLD_KEYS if SHARED_WORD not in GoldCard.model_fields[key].metadata)
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, m
 
 from judge.errors import InputError, listed
 from judge.messages import _
-from judge.workspace.formats.gold import GOLD_KEYS
+from judge.workspace.formats.gold import GOLD_KEYS, AnyCondition
 from judge.workspace.formats.loading import digest, load_mapping, validated
 
 DEFAULT_RUBRIC = Path(__file__).with_name("pract.yaml")
@@ -91,6 +91,7 @@ class Rubric(_RubricPart):
     name: str
     description: str = ""
     components: dict[str, Component] = Field(min_length=1)
+    conditions: list[AnyCondition] = []  # asked of every task, after its card's own
     itemized: bool = False
     question: Literal["correct", "faithful"] | None = None  # the one that decides between 100 and 0
     checks: dict[str, CheckEffect] = {}

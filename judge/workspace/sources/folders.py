@@ -11,9 +11,8 @@ from judge.errors import InputError, Unreadable, listed
 from judge.messages import _, message_of
 from judge.workspace.files import is_litter, natural_order
 from judge.workspace.formats.gold import GoldCard, InvalidCard, module_of
-from judge.workspace.formats.limits import MB, Limits
+from judge.workspace.formats.limits import MB
 from judge.workspace.formats.results import CellKey, RunInfo
-from judge.workspace.plugins import Plugins
 from judge.workspace.root import Workspace
 from judge.workspace.runs import Run, read_output
 from judge.workspace.sources.cells import CellSource, SourceCell
@@ -29,13 +28,12 @@ class FolderCell:
     cards: list[Path]
     suite: Suite
     names: list[str]
-    limits: Limits
-    plugins: Plugins
+    workspace: Workspace
 
     def stamp(self) -> bytes | None:
         if not self.folder:
             return None
-        hashed, most = hashlib.sha256(repr(self.names).encode()), self.limits.file_mb * MB
+        hashed, most = hashlib.sha256(repr(self.names).encode()), self.workspace.settings.limits.file_mb * MB
         try:
             for card in self.cards:
                 _hash_file(hashed, str(card), card.name, most)
@@ -48,7 +46,7 @@ class FolderCell:
     def read(self) -> SourceCell:
         key, suite, names = self.key, self.suite, self.names
         gold, task, output, problem = (
-            self.plugins.read(suite.card(key.task_id, self.cards)),
+            self.workspace.plugins.read(suite.card(key.task_id, self.cards)),
             Task(key.task_id),
             None,
             None,
@@ -58,10 +56,11 @@ class FolderCell:
             return SourceCell(key, module, gold, task, suite.corpus_folder, problem=gold.problem, product_names=names)
         try:
             task = suite.task(key.task_id)
-            output = read_output(self.folder, task, self.limits) if self.folder else None
+            output = read_output(self.folder, task, self.workspace.settings.limits) if self.folder else None
         except (InputError, Unreadable, OSError) as error:
             problem = message_of(error)
         names = [*names, output.record.product] if output and output.record.product else names
+        gold = self.workspace.with_rubric(gold, gold.rubric)
         return SourceCell(key, gold.module, gold, task, suite.corpus_folder, output, problem, gold.rubric, names)
 
 
@@ -168,8 +167,7 @@ class FolderSource(CellSource):
 
     def _ref(self, key: CellKey, folder: Path | None) -> FolderCell:
         cards = self._run.suite.card_files.get(key.task_id, [])
-        limits, plugins = self._workspace.settings.limits, self._workspace.plugins
-        return FolderCell(key, folder, cards, self._suite, self._names, limits, plugins)
+        return FolderCell(key, folder, cards, self._suite, self._names, self._workspace)
 
 
 def _may_name_a_rubric(card: Path) -> bool:

@@ -15,7 +15,6 @@ from judge.workspace.formats.limits import MB
 from judge.workspace.formats.loading import digest
 from judge.workspace.formats.results import CellKey, RunInfo
 from judge.workspace.formats.runs import RunRecord
-from judge.workspace.plugins import Plugins
 from judge.workspace.root import Workspace
 from judge.workspace.runs import Output, matches, too_large
 from judge.workspace.sources.cells import CellSource, SourceCell
@@ -34,31 +33,32 @@ class RowReader:
     rubric: str
     aliases: list[str]
     corpus_folder: Path
-    answer_mb: float
-    plugins: Plugins
+    workspace: Workspace
     holds_trajectories: bool
 
     def cell_of(self, row: AnswerRow) -> SourceCell:
         key, (turns, prompt, answer) = row.key(self.run), row.exchange()
         gold: GoldCard | InvalidCard
         try:
-            gold = self.plugins.read(row.card())
+            gold = self.workspace.plugins.read(row.card())
         except InputError as error:
             gold = InvalidCard(row.task_id, message_of(error))
         if isinstance(gold, GoldCard):
             module, rubric, problem = gold.module, gold.rubric or self.rubric, row.error
+            gold = self.workspace.with_rubric(gold, rubric)
         else:
             module, rubric, problem = row.module or "other", self.rubric, gold.problem
+        most_mb = self.workspace.settings.limits.answer_mb
         record, output = RunRecord.model_validate(row.record), None
         if not problem and not row.not_run:
             if answer is None and record.outcome == "answered":
                 problem = _("no text of its answer was imported")
-            elif (size := len((answer or "").encode(errors="replace")) / MB) > self.answer_mb:
-                problem = too_large(_("the answer"), size, self.answer_mb, "answer_mb")
+            elif (size := len((answer or "").encode(errors="replace")) / MB) > most_mb:
+                problem = too_large(_("the answer"), size, most_mb, "answer_mb")
             else:
                 # A row's task is its own, so a score does not outlive a change to any part of the row.
                 sha256 = digest([turns, prompt, row.context, answer])
-                output = Output(None, record, answer or "", [], [], {"row": sha256}, sha256, turns)
+                output = Output(None, record, answer or "", [], [], {"row": sha256}, sha256, turns, row.all_turns)
         names = [*self.names(key.system), *filter(None, [record.product])]
         cell = (key, module, gold, Task(row.task_id, prompt, context=row.context), self.corpus_folder)
         return SourceCell(*cell, output, problem, rubric, names, row.group, self.holds_trajectories)
@@ -94,8 +94,7 @@ class TableSource(CellSource):
             info.details.get("rubric", TABLE_RUBRIC),
             info.details.get("aliases", []),
             workspace.suite.corpus_folder,
-            workspace.settings.limits.answer_mb,
-            workspace.plugins,
+            workspace,
             holds_trajectories=info.holds_trajectories,
         )
         self.cell_of = self._reader.cell_of
