@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from judge.analysis import sample_pairs
+from judge.workspace import read_ballots
 from tests.support.browser import open_page
 
 RUNS = "zorblax", "quuxly"
@@ -14,8 +14,9 @@ NAMES = re.compile("zorblax|quuxly|зорблакс", re.IGNORECASE)
 
 
 @pytest.fixture
-def ballots(store):
-    return sample_pairs(store, RUNS, 4, experts=["anna"], seed=3).ballots
+def ballots(cli, root, store):
+    cli("sample", *RUNS, "--votes", "-n", 4, "--experts", "anna", "--seed", 3, "--workspace", root)
+    return read_ballots(store)
 
 
 def stored(store):

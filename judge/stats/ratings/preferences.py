@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
-from scipy.special import expit, softmax
+from scipy.special import expit, logit, softmax
 
 from judge.stats.calibration.cells import Floats, Mask
 from judge.stats.ratings.battles import NEWTON_STEPS, TOLERANCE, Battles, bradley_terry, laplacian
@@ -17,6 +17,8 @@ from judge.stats.ratings.battles import NEWTON_STEPS, TOLERANCE, Battles, bradle
 # All priors are in log odds, where 1 is 174 Elo. The effects' standard deviation has a half-Cauchy prior.
 EFFECT_SIZES = np.geomspace(0.04, 2.5, 13)
 EFFECT_SCALE = 0.5
+# A judge may be fair to most systems and far off on a few, such as its own family. The intervals allow for it.
+OUTLIER_SHARE, OUTLIER_SD = 0.05, 0.75
 # The mean and standard deviation of the weight of the judge's vote, and of its gap: it helps, but may well not.
 JUDGE_PRIOR = 0.5, 1.0
 TRAIT_SD = 0.5
@@ -65,16 +67,24 @@ def predict_votes(battles: Battles, judge: Floats, people: Floats, traits: Float
     known, outcomes = terms[voted], people[voted]
     pilot = _fit(known, outcomes, 1, mean, covariance + np.diag(is_effect * EFFECT_SCALE**2), mean)
     dispersion = _dispersion(battles.where(voted), known, outcomes, pilot)
-    priors = (covariance + np.diag(is_effect * size**2) for size in EFFECT_SIZES)
-    fit = _averaged([_fit(known, outcomes, dispersion, mean, prior, pilot.mean) for prior in priors])
+    fits, wary_fits = [], []
+    for size in EFFECT_SIZES:
+        prior = covariance + np.diag(is_effect * size**2)
+        fits.append(_fit(known, outcomes, dispersion, mean, prior, pilot.mean))
+        prior += np.diag(is_effect * _outlier_variances(fits[-1], mean, prior))
+        wary_fits.append(_fit(known, outcomes, dispersion, mean, prior, fits[-1].mean))
+    size_prior = EFFECT_SIZES / (1 + (EFFECT_SIZES / EFFECT_SCALE) ** 2)
+    shares = softmax(np.log(size_prior) + [fit.log_evidence for fit in fits])
+    weights = shares @ np.array([fit.mean for fit in fits])
+    errors = [fit.covariance + np.outer(fit.mean - weights, fit.mean - weights) for fit in wary_fits]
 
-    predicted = np.where(proved, judge, expit(terms @ fit.mean))
+    predicted = np.where(proved, judge, expit(terms @ weights))
     slope = np.where(voted | proved, 0, predicted * (1 - predicted))
     sensitivity = (battles.design.T @ terms.multiply(slope[:, None])).toarray()
     # The votes that were not cast vary twice: around their predictions, and from one set of tasks to another.
     noise = 2 * dispersion * laplacian(battles.wins(slope, slope))
     completed = np.where(np.isnan(people), predicted, people)
-    return PredictedVotes(completed, sensitivity @ fit.covariance @ sensitivity.T + noise)
+    return PredictedVotes(completed, sensitivity @ np.tensordot(shares, errors, 1) @ sensitivity.T + noise)
 
 
 def _fit(
@@ -107,10 +117,10 @@ def _dispersion(battles: Battles, terms: csr_array, outcomes: Floats, fit: _Post
     return float((observed + PRIOR_VOTES / 4) / (expected + PRIOR_VOTES / 4))
 
 
-def _averaged(fits: list[_Posterior]) -> _Posterior:
-    """One normal distribution with the mean and covariance of the mixture over `EFFECT_SIZES`."""
-    prior = EFFECT_SIZES / (1 + (EFFECT_SIZES / EFFECT_SCALE) ** 2)
-    shares = softmax(np.log(prior) + [fit.log_evidence for fit in fits])
-    mean = shares @ np.array([fit.mean for fit in fits])
-    spreads = [fit.covariance + np.outer(fit.mean - mean, fit.mean - mean) for fit in fits]
-    return _Posterior(mean, np.tensordot(shares, spreads, 1), np.nan)
+def _outlier_variances(fit: _Posterior, mean: Floats, prior: Floats) -> Floats:
+    """What to add to each weight's prior variance: that of an outlier, times the chance that the weight is one."""
+    precision = np.linalg.inv(prior)
+    score = precision @ (fit.mean - mean)
+    variance = 1 / (OUTLIER_SD**-2 + np.diag(precision - precision @ fit.covariance @ precision))
+    log_bayes_factor = (score**2 * variance + np.log(variance / OUTLIER_SD**2)) / 2
+    return np.asarray(OUTLIER_SD**2 * expit(logit(OUTLIER_SHARE) + log_bayes_factor))
