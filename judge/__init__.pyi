@@ -3,6 +3,7 @@ from .api import (
     audit as audit,
     cells as cells,
     import_scores as import_scores,
+    pairwise as pairwise,
     ranking as ranking,
     score as score,
 )

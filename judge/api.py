@@ -111,12 +111,28 @@ def ranking(*runs: str | Path, workspace: str | Path = ".", judge: str | None = 
 
 
 def pairwise(
-    run: str | Path, *more: str | Path, workspace: str | Path = ".", judge: str | None = None
+    run: str | Path,
+    *more: str | Path,
+    workspace: str | Path = ".",
+    judge: str | None = None,
+    models: str | Sequence[str] = (),
+    base_url: str | None = None,
+    budget: float | None = None,
+    baseline: str | None = None,
+    pairs: int | None = None,
 ) -> dict[str, Any]:
-    """The systems' ratings from the stored votes, as `judge pairwise --json` prints them."""
+    """The systems' ratings, as `judge pairwise --json` prints them. With `models`, pairs are judged first."""
     from judge.analysis import rate_systems
+    from judge.scoring import judge_pairs
 
-    return _plain(rate_systems(*_stored(workspace, run, *more), judge))
+    space, asked = Workspace(workspace), ModelOptions(_several(models), base_url, budget=budget)
+    if not (models or baseline or pairs or judge in space.settings.judges):
+        return _plain(rate_systems(*_stored(workspace, run, *more), judge))
+    runs, options = list(map(str, (run, *more))), judge_options(space, asked, judge)
+    done = judge_pairs(space, runs, options, baseline=baseline, most=pairs)
+    if not done.read and not done.by_code:
+        raise InputError(" ".join(done.warnings))
+    return _plain(vars(rate_systems(*_stored(workspace, run, *more), done.judge)) | {"judging": done})
 
 
 def cells(

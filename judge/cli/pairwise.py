@@ -1,47 +1,100 @@
 """`judge pairwise`."""
 
 from itertools import pairwise as neighbours
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from judge.cli import options as shared
-from judge.cli.output import print_json, print_table, say
+from judge.cli.output import print_json, print_table, progress_bars, say, warn
+from judge.cli.rounds import CallsOutOption, RepliesOption, open_files, show_round
 from judge.cli.statistics import open_runs, say_notes
+from judge.errors import counted
 
 if TYPE_CHECKING:
     from judge.analysis import Ratings
 
 
 def pairwise(
-    runs: shared.RunsArgument,
-    judge: Annotated[
-        str | None,
-        typer.Option("--judge", metavar="NAME", help="A judge that has voted, or one that judge.toml names."),
+    runs: Annotated[list[str], typer.Argument(metavar="RUN...", help="Runs; for --model, also tables of answers.")],
+    model: shared.ModelsOption = None,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="SYSTEM", help="Judge only the pairs with this system.")
     ] = None,
+    pairs: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Judge a balanced random choice of pairs.")
+    ] = None,
+    judge: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A judge of judge.toml, or one that has voted.")
+    ] = None,
+    base_url: shared.BaseUrlOption = None,
+    concurrency: shared.ConcurrencyOption = None,
+    samples: shared.SamplesOption = None,
+    budget: shared.BudgetOption = None,
+    batch: shared.BatchOption = False,
+    see: Annotated[bool, typer.Option("--see", help="Also show the model pictures and drawn pages.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show calls, tokens and cost; store nothing.")] = False,
+    calls_out: CallsOutOption = None,
+    replies: RepliesOption = None,
+    force: shared.ForceOption = False,
     workspace: shared.WorkspaceOption = shared.HERE,
     as_json: shared.JsonOption = False,
 ) -> None:
-    """Rate systems head to head, from experts' and a judge's votes on pairs of answers."""
+    """Rate systems head to head from the stored votes. With a model, first judge pairs of their answers."""
     from judge.analysis import rate_systems
+    from judge.llm import ModelOptions
+    from judge.workspace import Workspace
 
-    found = rate_systems(*open_runs(workspace, runs), judge)
+    space, files = Workspace(workspace), open_files(calls_out, replies, dry_run=dry_run, force=force)
+    models = ModelOptions(tuple(model or ()), base_url, concurrency, samples, budget, batch, files=files, see=see)
+    extras: dict[str, Any] = {}
+    has_votes, code = True, 0
+    if models != ModelOptions() or baseline or pairs or dry_run or judge in space.settings.judges:
+        from judge.cli.costs import show_plan, show_usage
+        from judge.importing import gather_runs, scratch_copy
+        from judge.scoring import judge_options, judge_pairs, plan_pairs
+
+        options = judge_options(space, models, judge)
+        if dry_run:
+            with scratch_copy(space, runs) as scratch, progress_bars() as progress:
+                plan = plan_pairs(
+                    scratch,
+                    list(gather_runs(scratch, runs, may_replace=True)),
+                    options,
+                    progress,
+                    baseline=baseline,
+                    most=pairs,
+                )
+            return print_json(plan) if as_json else show_plan(plan)
+        runs = list(gather_runs(space, runs))
+        with progress_bars() as progress:
+            done = judge_pairs(space, runs, options, progress, baseline=baseline, most=pairs)
+        asked = files.finish() if files else None
+        waits = bool(asked and asked.to_ask and not replies)
+        for warning in () if waits else done.warnings:
+            warn(warning)
+        if not as_json:
+            say(f"{done.judge} read {counted(done.read, 'pair')} in both orders, and code decided {done.by_code}.")
+            show_usage(done.usage)
+        if asked:
+            show_round(asked, as_json)
+        judge, extras = done.judge, {"judging": done, "usage": done.usage, "calls": asked}
+        has_votes = bool(done.read or done.by_code)
+        code = int(bool(done.warnings) and not waits)
+    found = rate_systems(*open_runs(workspace, runs), judge) if has_votes else None
     if as_json:
-        print_json(found)
-    else:
-        show_ratings(found)
+        print_json((vars(found) if found else {"ratings": [], "gaps": [], "judge": None}) | extras)
+    elif found:
+        _show(found)
+    raise typer.Exit(code)
 
 
-def show_ratings(found: "Ratings") -> None:
+def _show(found: "Ratings") -> None:
     from judge.reports import elo_gaps_table, pair_judge_table, ratings_table, shown
 
     adjacent = set(neighbours(each.name for each in found.ratings))
     gaps = [gap for gap in found.gaps if len(found.ratings) <= 4 or (gap.ahead, gap.behind) in adjacent]
-    for table in (
-        ratings_table(found),
-        elo_gaps_table(gaps),
-        *([pair_judge_table(found.judge)] if found.judge else []),
-    ):
+    for table in ratings_table(found), elo_gaps_table(gaps), *([pair_judge_table(found.judge)] if found.judge else []):
         print_table(table.headers, [[shown(value) for value in row] for row in table.rows], table.title)
         say(table.note)
     clear = sum(not gap.could_be_chance for gap in found.gaps)

@@ -9,7 +9,12 @@ from .explanations import (
 from .judging.definitions import example_text as example_text, judge_options as judge_options
 from .judging.judges import LlmJudge as LlmJudge
 from .judging.panels import Inquiry as Inquiry, Opinion as Opinion, Panel as Panel
-from .pairing import choose_pairs as choose_pairs, system_names as system_names
+from .pairs.choosing import choose_pairs as choose_pairs, system_names as system_names
+from .pairs.judging import (
+    JudgedPairs as JudgedPairs,
+    judge_pairs as judge_pairs,
+    plan_pairs as plan_pairs,
+)
 from .pipeline import inspected_cells as inspected_cells, plan_run as plan_run, score_run as score_run
 from .questions.conditions import ConditionsQuestion as ConditionsQuestion
 from .questions.forms import Form as Form

@@ -27,14 +27,16 @@ class UncheckedCell(NamedTuple):
     known: Known
     job: Job
     source: SourceCell
+    is_shown: bool = False  # whatever code settles
 
     def inspected(self, inspection: Inspection, material: JudgeMaterial) -> Inspected:
         known, job = self.known, self.job
         cell = Inspected(known, inspection, bool(job.output.files))
-        if not job.for_judge or not known.rubric or not needs_judge(cell):
+        is_shown = self.is_shown and not inspection.unseen and not inspection.undecided
+        if not job.for_judge or not known.rubric or not (is_shown or needs_judge(cell)):
             return cell
         prepared = prepare(make_case(known.key, known.rubric, job, inspection, material, self.source.masker()))
-        return replace(cell, prepared=prepared, work=material.work) if prepared.form.questions else cell
+        return replace(cell, prepared=prepared, work=material.work) if is_shown or prepared.form.questions else cell
 
 
 def corpus_of(workspace: Workspace, folder: Path | None = None) -> Corpus:
@@ -60,6 +62,7 @@ class CellLoader:
     for_judge: bool = False
     inspects: bool = False
     see: bool = False
+    shows_all: bool = False
     _bad_rubrics: dict[str | None, str] = field(default_factory=dict)
 
     def __call__(self, refs: list[CellRef]) -> list[SettledCell | UncheckedCell | Inspected]:
@@ -85,7 +88,7 @@ class CellLoader:
             return SettledCell(known, unscored(known, "missing", _("not run")))
         limits, drawn_for = self.workspace.settings.limits, cell if self.see else None
         job = Job(cell.gold, cell.task, cell.output, self.corpus, limits, self.for_judge, drawn_for)
-        return _by_record(UncheckedCell(known, job, cell), rubric)
+        return _by_record(UncheckedCell(known, job, cell, self.shows_all), rubric)
 
     def _rubric(self, name: str | None) -> Rubric | str:
         """The rubric, or what is wrong with it."""

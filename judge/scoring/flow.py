@@ -22,12 +22,13 @@ class Flow:
     progress: Progress
     see: bool = False
     is_busy: Callable[[], bool] = lambda: False
+    shows_all: bool = False  # a cell gets its case even where code has settled its score
 
     def cells(self, refs: Iterable[CellRef], count: int) -> Generator[SettledCell | Inspected, None, None]:
         """Each of about `count` cells, with its verdict or ready for a judge. Those with files to open come last."""
         workspace, limits, jobs = self.workspace, self.workspace.settings.limits, []
         corpus = corpus_of(workspace, self.source.corpus_folder)
-        load = CellLoader(workspace, corpus, self.for_judge, inspects=self.scheduler is None, see=self.see)
+        load = CellLoader(workspace, corpus, self.for_judge, self.scheduler is None, self.see, self.shows_all)
         with open_executor(limits, self.scheduler) as executor:
             for cell in spread(load, refs, workers_for(count, limits.workers), self.is_busy):
                 if isinstance(cell, UncheckedCell):

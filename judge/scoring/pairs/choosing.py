@@ -28,7 +28,8 @@ def choose_pairs(cells: Iterable[CellKey], baseline: str | None = None, most: in
         raise InputError(
             _("--baseline {name}: no such system; use one of {names}.", name=baseline, names=listed(names))
         )
-    pairs = [pair for keys in by_task.values() for pair in combinations(keys, 2)]
+    # Tasks come in a random order, so that a budget that runs out leaves a fair sample.
+    pairs = [pair for task in sorted(by_task, key=digest) for pair in combinations(by_task[task], 2)]
     pairs = [(a, b) for a, b in pairs if not baseline or names[baseline] in (a[:2], b[:2])]
     if not pairs:
         raise InputError(
