@@ -37,6 +37,9 @@ def sample(
     paired: Annotated[
         bool, typer.Option("--paired", help="Deal two runs' answers to the same tasks, to settle their gap.")
     ] = False,
+    pass_fail: Annotated[
+        bool, typer.Option("--pass-fail", help="Ask the experts only whether each work passes, with one key.")
+    ] = False,
     seed: Annotated[int | None, typer.Option("--seed", metavar="N", min=0, max=2**62, help="Repeat a draw.")] = None,
     language: Annotated[str, typer.Option("--language", metavar="en|ru", help="The language of the sheet.")] = "en",
     judge: JudgeOption = None,
@@ -46,7 +49,7 @@ def sample(
 ) -> None:
     """Choose cells for experts at random, and deal them out."""
     from judge.analysis import sample_runs
-    from judge.experts import Assignment, check_sheet_path, expert_queue, write_sheet
+    from judge.experts import Assignment, check_sheet_path, expert_queue, make_pass_fail, write_sheet
     from judge.service import Tokens
     from judge.workspace import Workspace
 
@@ -61,6 +64,8 @@ def sample(
     if n:
         people = [name.strip() for given in experts or () for name in given.split(",") if name.strip()]
         drawn = sample_runs(store, names, n, experts=people, overlap=overlap, judge=judge, seed=seed, paired=paired)
+        if pass_fail:
+            make_pass_fail(store, drawn.id)
         tokens = Tokens(Workspace(workspace).root)
         known = {name.casefold() for name in tokens.names()}
         if tokens.required and (lacking := [name for name in people if name.casefold() not in known]):
@@ -70,7 +75,7 @@ def sample(
                 f"{listed(tokens.names())}."
             )
         waiting = [Assignment(c.key, c.code, name, False) for c in drawn.cells for name in c.experts or (None,)]
-    elif not out or not (waiting := [each for each in expert_queue(store, runs=names) if each.waits]):
+    elif pass_fail or not out or not (waiting := [each for each in expert_queue(store, runs=names) if each.waits]):
         raise InputError(f"Say how many cells to draw, as in `judge sample {' '.join(names)} -n 100`.")
     with speaking(language):
         files = write_sheet(Workspace(workspace), waiting, out) if out else None

@@ -11,6 +11,7 @@ from .gold_wording import (
     name_in_words as name_in_words,
 )
 from .imports import import_scores as import_scores
+from .pass_fail import make_pass_fail as make_pass_fail, pass_fail_codes as pass_fail_codes
 from .product_names import sampled_names as sampled_names
 from .queues import (
     Assignment as Assignment,
@@ -24,6 +25,7 @@ from .rule_wording import (
     check_label as check_label,
     expert_zeros as expert_zeros,
     own_subject as own_subject,
+    record_lines as record_lines,
     rule_label as rule_label,
     subject_label as subject_label,
 )
@@ -35,6 +37,7 @@ from .rulings import (
     wrong_gold as wrong_gold,
 )
 from .scales import Scale as Scale
+from .sheet_work import blind_copy as blind_copy
 from .sheets import check_sheet_path as check_sheet_path, write_sheet as write_sheet
 from .twins import (
     Borrowed as Borrowed,

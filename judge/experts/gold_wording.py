@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from judge.messages import _, current_language, joined, ngettext
-from judge.workspace import GoldCard
+from judge.workspace import GoldCard, load_mapping
 
 # Below this a number may be a year.
 LEAST_GROUPED = 10_000
@@ -45,13 +47,13 @@ class GoldSection(NamedTuple):
 
 def gold_sections(gold: GoldCard) -> list[GoldSection]:
     """Numbers are written for the current language."""
-    right = [GoldLine(name_in_words(name), _either(name, values)) for name, values in gold.all_facts.items()]
+    right = [GoldLine(key_label(name), _either(name, values)) for name, values in gold.all_facts.items()]
     right += [GoldLine(_("Answer"), _value(each)) for each in (gold.expected, gold.needle) if each is not None]
     for name, each in gold.expected_values.items():
         value = _value(each.value, name) + (f" ± {_value(each.tolerance)}" if each.tolerance else "")
-        right.append(GoldLine(_("{name} (sheet “{sheet}”)", name=name_in_words(name), sheet=each.sheet), value))
-    wrong = [GoldLine(name_in_words(name), _either(name, values)) for name, values in gold.distractors.items()]
-    guessed = [f"{name_in_words(name)}: {_value(value)}" for name, value in gold.guessed_conditions.items()]
+        right.append(GoldLine(_("{name} (sheet “{sheet}”)", name=key_label(name), sheet=each.sheet), value))
+    wrong = [GoldLine(key_label(name), _either(name, values)) for name, values in gold.distractors.items()]
+    guessed = [f"{key_label(name)}: {_value(value)}" for name, value in gold.guessed_conditions.items()]
     texts = [*list(gold.all_conditions.values())[: len(gold.conditions)], *guessed]
     conditions = [
         GoldLine(text, _("This must not happen.") if gold.condition_points[key] < 0 else "", key)
@@ -76,6 +78,16 @@ def gold_sections(gold: GoldCard) -> list[GoldSection]:
     return [section for section in sections if section.lines]
 
 
+def key_label(key: str) -> str:
+    """The generated suites give their cards English keys in any language, so those have labels."""
+    return _key_labels().get(current_language(), {}).get(key) or name_in_words(key)
+
+
+@cache
+def _key_labels() -> dict[str, dict[str, str]]:
+    return load_mapping(Path(__file__).with_name("key_labels.yaml"))
+
+
 def name_in_words(name: str) -> str:
     """A card's key as a person would write it.
 
@@ -97,7 +109,7 @@ def _places(pages: Any) -> Iterator[GoldLine]:
     for name, place in pages.items():
         is_page = isinstance(place, Mapping) and place.keys() == {"document", "page"}
         said = _("{name}, page {page}", name=place["document"], page=place["page"]) if is_page else _value(place)
-        yield GoldLine(name_in_words(str(name)), said)
+        yield GoldLine(key_label(str(name)), said)
 
 
 def _requirements(gold: GoldCard) -> Iterator[str]:
@@ -137,9 +149,7 @@ def _either(name: str, values: Sequence[object]) -> str:
 
 def _value(value: Any, name: str = "", *, as_written: bool = False) -> str:
     if isinstance(value, Mapping):
-        named = (
-            (key if as_written else name_in_words(str(key)), _value(each, str(key))) for key, each in value.items()
-        )
+        named = ((key if as_written else key_label(str(key)), _value(each, str(key))) for key, each in value.items())
         return joined("; ", (joined(" = ", pair) for pair in named))
     if isinstance(value, list):
         return joined(", ", (_value(each, name) for each in value))

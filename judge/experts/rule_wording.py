@@ -1,8 +1,10 @@
 """Zeros, caps and checks under the names that an expert sees."""
 
-from judge.experts.gold_wording import name_in_words
-from judge.messages import _
-from judge.workspace import FORMAT_ZEROS, Finding, Rubric
+import re
+
+from judge.experts.gold_wording import key_label
+from judge.messages import Message, _, joined
+from judge.workspace import FORMAT_ZEROS, Finding, Rubric, RunRecord
 
 _RULES = {
     "refusal": _("refusal"),
@@ -62,6 +64,14 @@ _OWN_SUBJECTS: dict[str, str] = {
         _("end state"),
     )
 }
+_RECORDED = {
+    "outcome": _("outcome"),
+    "cause": _("cause"),
+    "quote": _("quote"),
+    "na_reason": _("cause"),
+    "inputs_overwritten": _RULES["inputs_overwritten"],
+}
+_RECORDED_VALUES = {"refused": _("refused"), "error": _("error"), "not_applicable": _("N/A"), True: _("yes")}
 
 
 def rule_label(rule: str) -> str:
@@ -80,8 +90,16 @@ def own_subject(check: str, subject: str) -> str:
 def subject_label(finding: Finding) -> str:
     if finding.check in _ABOUT_THE_WHOLE:
         return ""
-    subject = name_in_words(finding.subject) if finding.check in _ABOUT_KEYS else finding.subject
-    return own_subject(finding.check, subject)
+    subject = own_subject(finding.check, finding.subject)
+    if finding.check == "scenarios" and (found := re.fullmatch(r"(.+), scenario (\d+)", subject)):
+        return _("{name}, scenario {number}", name=key_label(found[1]), number=found[2])
+    return key_label(subject) if finding.check in _ABOUT_KEYS and not isinstance(subject, Message) else subject
+
+
+def record_lines(record: RunRecord) -> list[str]:
+    """What the operator recorded about a failure."""
+    told = record.model_dump(include=set(_RECORDED), exclude_defaults=True)
+    return [joined(": ", [_RECORDED[key], _RECORDED_VALUES.get(value, value)]) for key, value in told.items()]
 
 
 def expert_zeros(rubric: Rubric) -> list[str]:

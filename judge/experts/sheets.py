@@ -3,11 +3,14 @@
 import posixpath
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
+from judge.checks import LocalExecutor
 from judge.errors import InputError, listed
+from judge.experts.pass_fail import pass_fail_codes
 from judge.experts.product_names import sampled_names
 from judge.experts.queues import Assignment
 from judge.experts.rule_wording import expert_zeros, rule_label
@@ -41,6 +44,7 @@ COLUMNS = {
     "files": SheetColumn(_("files"), 42),
     "gold": SheetColumn(_("gold"), 50),
     "reference": SheetColumn(_("reference"), 45),
+    "passages": SheetColumn(_("invented_passages"), 40),
     "rules": SheetColumn(_("rules"), 20),
     "comment": SheetColumn(_("comment"), 36),
     "decline": SheetColumn(_("decline"), 24),
@@ -57,7 +61,17 @@ TICK_COLUMNS = [
     SheetColumn(_("met"), 12),
     COLUMNS["cell_version"],
 ]
-_HEAD, _ALWAYS = ("cell_code", "task_id", "rater"), ("prompt", "answer", "files", "rules", "comment", "decline")
+_HEAD, _ALWAYS = ("cell_code", "task_id", "rater"), ("prompt", "answer", "files")
+_REMARKS = {
+    "comment": Blank(),
+    "decline": Blank(_("If you cannot score this work, say why here and leave the scores empty."), strict=False),
+}
+# The import reads these words as a pass and a fail.
+_VERDICTS = {
+    None: Blank(_("Does the work pass?"), None, (_("pass"), _("fail"))),
+    "correct": Blank(_("Is the answer right?"), None, (_("Right"), _("Wrong"))),
+    "faithful": Blank(_("Does the answer keep to the context?"), None, (_("yes"), _("no"))),
+}
 
 
 @dataclass(frozen=True)
@@ -89,8 +103,8 @@ def write_sheet(workspace: Workspace, assignments: Sequence[Assignment], path: P
     rivals, keys = sampled_names(workspace, store), [key for run in runs.values() for key in run.states]
     answerers = Counter(task_id for task_id, _system in {(key.task_id, key.system) for key in keys})
     is_lone = len({key.system for key in keys}) == 1
-    rows = []
-    with store.reading():
+    rows, asked = [], pass_fail_codes(store)
+    with closing(LocalExecutor(workspace.settings.limits)) as executor, store.reading():
         for key, code, expert, *_state in sorted(assignments, key=lambda each: (each.expert or "", each.code)):
             cell, rubric = open_stored_cell(workspace, key, store), runs[key.run].rubric(key)
             # An ID that only one system has may give it away, and is shown only where it is needed to find the work.
@@ -98,11 +112,16 @@ def write_sheet(workspace: Workspace, assignments: Sequence[Assignment], path: P
             task = key.task_id if is_safe else cell.group
             task = None if task and cell.output and cell.masker(rivals)(task) != task else task
             head = {"cell_code": code, "task_id": task, "rater": expert or Blank()}
-            work = within_reach(shown_work(workspace, cell, rivals, folder / code), folder / code)
+            work = within_reach(shown_work(workspace, executor, cell, rivals, folder / code), folder / code)
             head["cell_version"] = version = _version(code, cell, runs[key.run].states[key])
+            if code in asked or cell.pass_fail or (rubric and rubric.pass_fail):
+                question = rubric.question if rubric else None
+                rows.append(_verdict_row(head | work, question or ("correct" if cell.pass_fail else None)))
+                continue
             scores = _scores(cell, runs[key.run].run, rubric)
             ticks = [[*tick, version] for tick in _ticks(cell, rubric, code, expert)]
-            rows.append(_SheetRow(head | work | _remarks(rubric), scores, ticks, rubric))
+            rules = Blank(choices=tuple(_named_rules(rubric)) if rubric else (), strict=False)
+            rows.append(_SheetRow(head | work | _REMARKS | {"rules": rules}, scores, ticks, rubric))
     pages: dict[str, SheetPage] = {_("Scores"): _scores_page(rows)}
     if ticks := [tick for row in rows for tick in row.ticks]:
         pages[_("Conditions")] = SheetPage(TICK_COLUMNS, ticks, 1)
@@ -110,6 +129,12 @@ def write_sheet(workspace: Workspace, assignments: Sequence[Assignment], path: P
     pages[_("Guide")] = SheetPage([SheetColumn(_("About"), 26), SheetColumn(_("What to do"), 120)], guide)
     write_whole(path, sheet_bytes(pages))
     return folder if folder.exists() else None
+
+
+def _verdict_row(shown: dict[str, object], question: str | None) -> _SheetRow:
+    quotes = Blank(_("Copy here what the answer invents, one passage to a line."), strict=False)
+    shown = shown | _REMARKS | {"passages": quotes if question == "faithful" else None}
+    return _SheetRow(shown, {translated(_("verdict")): _VERDICTS[question]}, [], None)
 
 
 def _version(code: str, cell: SourceCell, stored: CellState) -> str:
@@ -121,10 +146,14 @@ def _version(code: str, cell: SourceCell, stored: CellState) -> str:
 
 def _scores_page(rows: list[_SheetRow]) -> SheetPage:
     titles = list(dict.fromkeys(title for row in rows for title in row.scores))
+    upright = len(titles) > 1
     rest = [
         name for name in COLUMNS if name not in _HEAD and (name in _ALWAYS or any(row.shown.get(name) for row in rows))
     ]
-    columns = [*map(COLUMNS.__getitem__, _HEAD), *(SheetColumn(title, 7, True) for title in titles)]
+    columns = [
+        *map(COLUMNS.__getitem__, _HEAD),
+        *(SheetColumn(title, 7 if upright else 12, upright) for title in titles),
+    ]
     table = [[*map(row.shown.get, _HEAD), *map(row.scores.get, titles), *map(row.shown.get, rest)] for row in rows]
     return SheetPage([*columns, *map(COLUMNS.__getitem__, rest)], table, min(len(columns), 10))
 
@@ -147,10 +176,6 @@ def within_reach(work: dict[str, str], folder: Path) -> dict[str, object]:
 
 
 def _scores(cell: SourceCell, run: RunInfo, rubric: Rubric | None) -> dict[str, Blank]:
-    if cell.pass_fail:
-        return {
-            _title("total", (0, 100)): Blank(_("100 if the answer is right, 0 if it is wrong."), None, ("100", "0"))
-        }
     if rubric and rubric.itemized and isinstance(cell.gold, GoldCard) and cell.gold.all_conditions:
         return {}
     parts = rubric.components.items() if rubric else ()
@@ -187,14 +212,6 @@ def _spelling(rule: str) -> str:
     return label if rules_of(label) == [rule] else rule
 
 
-def _remarks(rubric: Rubric | None) -> dict[str, object]:
-    return {
-        "rules": Blank(choices=tuple(_named_rules(rubric)) if rubric else (), strict=False),
-        "comment": Blank(),
-        "decline": Blank(_("If you cannot score this work, say why here and leave the scores empty."), strict=False),
-    }
-
-
 def _ticks(cell: SourceCell, rubric: Rubric | None, code: str, expert: str | None) -> Iterator[list[object]]:
     if rubric and isinstance(cell.gold, GoldCard):
         answer = Blank(_("Is this true of the work?"), None, (_("yes"), _("no"), _("N/A")))
@@ -207,13 +224,14 @@ def _guide(rows: list[_SheetRow]) -> Iterator[list[object]]:
         _("Scores"),
         _("Fill in the yellow fields of your rows. The task, the work and the gold card are to their right."),
     ]
-    yield [
-        _("N/A"),
-        _("Write N/A for a criterion that does not apply to the task. The other points are then scaled to 100."),
-    ]
+    if any(len(row.scores) > 1 for row in rows):
+        yield [
+            _("N/A"),
+            _("Write N/A for a criterion that does not apply to the task. The other points are then scaled to 100."),
+        ]
     yield [_("Expert"), _("Where the name is empty, write your own. Change no code.")]
     yield [_("Comment"), _("A comment is kept even if its row has no score.")]
-    yield [_("Declining"), _("If you cannot score a work, say why under “decline”. Another expert will get it.")]
+    yield [_("Declining"), _("If you cannot score a work, say why under “decline”.")]
     yield [
         _("Files"),
         _("Keep the folder of files beside this workbook. A text that is too long for its row is there too."),

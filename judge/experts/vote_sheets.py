@@ -1,8 +1,10 @@
 """A blind workbook of pairs for experts to vote in, which `judge import votes` reads back."""
 
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
 
+from judge.checks import LocalExecutor
 from judge.errors import InputError
 from judge.experts.product_names import sampled_names
 from judge.experts.sheet_layout import Blank, SheetColumn, SheetPage, sheet_bytes
@@ -26,10 +28,10 @@ def write_vote_sheet(workspace: Workspace, ballots: Sequence[Ballot], path: Path
         cell = open_stored_cell(workspace, side.key, store)
         if not cell.output or cell.output.sha256 != side.output_sha256:
             raise InputError(f"`{side.key.task_id}` changed after `{side.key.run}` was scored; score the run again.")
-        return within_reach(shown_work(workspace, cell, rivals, place), place)
+        return within_reach(shown_work(workspace, executor, cell, rivals, place), place)
 
     ballots = sorted(ballots, key=lambda ballot: ballot.expert or "")
-    with store.reading():
+    with closing(LocalExecutor(workspace.settings.limits)) as executor, store.reading():
         works = [(work(a, folder / f"{code}-1"), work(b, folder / f"{code}-2")) for a, b, code, _expert in ballots]
     columns, shown = [], []
     for name in ("conversation", "prompt", *_OWN, "gold", "reference", "context", "inputs", "cited_pages"):

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
 from judge.experts import GoldLine, GoldSection
 from judge.messages import _, masked
-from judge.readers import scrubbed
 from judge.service.material import FileView, Material, TurnView
 from judge.suites import CHECKS
 from judge.workspace import Finding, Masker, neutral_file_name
@@ -25,11 +23,6 @@ def blinded(material: Material, mask: Masker) -> Material:
         if view.role in ("delivery", "answer"):
             view.name = neutral_name(real)
     return blind
-
-
-def blind_copy(work: tuple[Path, Masker]) -> bytes | None:
-    """A job for a worker process, since the file is parsed."""
-    return scrubbed(*work)
 
 
 def neutral_name(view: FileView) -> str:

@@ -22,6 +22,7 @@ class StoredCell:
     state: CellState
     checked: Verdict
     rubric: Rubric | None
+    pass_fail: bool = False  # its sample asks for a verdict
 
     @property
     def version(self) -> str:

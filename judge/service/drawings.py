@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 
 from judge.checks import LocalExecutor
 from judge.errors import Unreadable
-from judge.messages import _, message_of
+from judge.messages import _, current_language, message_of
 from judge.processes import Failure
 from judge.readers import Drawing, draw, page_image
 from judge.service.cells import StoredCell
@@ -40,7 +40,7 @@ class Drawings:
     def of(self, cell: StoredCell, number: int, *, blind: bool) -> Drawing:
         """A blind expert's pages are drawn from the blind copy. Requests for one file share one drawing."""
         path = self._viewer.file(cell, number, blind=False)[1]
-        key = (cell.key, number, blind, path, isinstance(path, Path) and path.stat().st_mtime_ns)
+        key = (cell.key, number, blind and current_language(), path, isinstance(path, Path) and path.stat().st_mtime_ns)
         with self._locks[hash(key) % _LOCKS]:
             made_at, made = self._made.get(key, (0.0, None))
             is_gone = isinstance(made, Drawing) and not made.path.exists()

@@ -67,9 +67,12 @@ class Guard:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
+                is_page = headers.get("content-type", "").startswith("text/html")
+                if is_page and self._tokens.required:  # Back must not show a page to whoever sits down next.
+                    headers["Cache-Control"] = "no-store"
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
-                if not known and headers.get("content-type", "").startswith("text/html"):
+                if is_page and not known:
                     set_cookie(carrier := Response(), request, FORM_COOKIE, request.state.form_token)
                     headers.append("set-cookie", carrier.headers["set-cookie"])
             await send(message)

@@ -1,7 +1,7 @@
 """An expert's blind queue, and what is revealed of a cell once they have scored it and ask to compare."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import shorten
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from pydantic import Field
 from starlette.exceptions import HTTPException
 
 from judge.analysis import CellStanding
-from judge.experts import Assignment, expert_queue, passed_on
+from judge.experts import Assignment, expert_queue, pass_fail_codes, passed_on
 from judge.messages import _
 from judge.scoring import is_current
 from judge.service.cells import StoredCell, find_cell
@@ -140,7 +140,8 @@ def open_blind(records: Records, expert: str, code: str) -> BlindCell:
         raise HTTPException(404, _("Your queue has no such work."))
     run, system, task_id, trial = dealt.key
     history = [score for score in cell_scores(records, dealt.key) if score.rater.casefold() == expert.casefold()]
-    return BlindCell(code, expert, find_cell(records, run, task_id, system, trial), history, dealt.declined)
+    cell = replace(find_cell(records, run, task_id, system, trial), pass_fail=dealt.code in pass_fail_codes(records))
+    return BlindCell(code, expert, cell, history, dealt.declined)
 
 
 def has_opened(records: Records, blind: BlindCell, kind: EventKind) -> bool:
@@ -163,21 +164,36 @@ def submit_blind(
 ) -> ExpertScore:
     """`replaces` is the `saved_at` that the page was made with."""
     score = make_score(blind.cell, blind.expert, filled, "random", BLIND, viewer)
-    said = {"components", "conditions", "rules", "final_score", "comment"}
+    said = {"components", "conditions", "rules", "final_score", "comment", "passages"}
     with _turn:
         blind = open_blind(records, blind.expert, blind.code)
         if blind.own and blind.own.model_dump(include=said) == score.model_dump(include=said):
             return blind.own  # A second press of the button is no correction.
-        if replaces not in (None, blind.saved_at):
-            raise HTTPException(
-                409,
-                _("Since this page was opened, you have saved another score of this work. Reload the page to see it."),
-            )
+        _require_seen(blind, replaces)
         score.source = CORRECTED if has_compared(records, blind) else BLIND
         score.opened_findings = has_opened(records, blind, "findings")
         score.created_at = now()
         records.add_expert_scores([score])
     return score
+
+
+def undo(records: Records, blind: BlindCell, replaces: str | None) -> None:
+    """Put back the expert's score before the last. If there was none the cell waits again, and keeps her comment."""
+    with _turn:
+        blind = open_blind(records, blind.expert, blind.code)
+        if not (last := blind.own):
+            return
+        _require_seen(blind, replaces)
+        unscored: dict[str, object] = {"components": {}, "raw_score": None, "final_score": None}
+        earlier = replace(blind, history=blind.history[:-1]).own or last.model_copy(update=unscored)
+        records.add_expert_scores([earlier.model_copy(update={"created_at": now()})])
+
+
+def _require_seen(blind: BlindCell, replaces: str | None) -> None:
+    if replaces not in (None, blind.saved_at):
+        raise HTTPException(
+            409, _("Since this page was opened, you have saved another score of this work. Reload the page to see it.")
+        )
 
 
 def decline(records: Records, blind: BlindCell, reason: str) -> None:

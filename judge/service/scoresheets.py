@@ -45,11 +45,13 @@ class Scoresheet(BaseModel):
     components: list[Part]
     total: Part = Field(description="May be given in place of the components.")
     weighted: bool = Field(description="The total is out of 100 by the weights; otherwise it is the components' mean.")
-    zeros: list[str]
-    caps: dict[str, float]
-    proved: list[str] = Field(description="Rules that code proved, which bind every expert.")
+    zeros: list[str] = []
+    caps: dict[str, float] = {}
+    proved: list[str] = Field(default=[], description="Rules that code proved, which bind every expert.")
     conditions: list[Tick] = []
     itemized: bool = Field(default=False, description="The score is made from the conditions, so answer each.")
+    pass_fail: bool = Field(default=False, description="Give the highest `total` or the lowest, and nothing between.")
+    question: str | None = Field(default=None, description="`correct`, or `faithful`, which takes `passages`.")
 
 
 class FilledScoresheet(BaseModel):
@@ -62,17 +64,20 @@ class FilledScoresheet(BaseModel):
     total: Number | None = None
     rules: list[str] = []
     comment: str = Field(default="", max_length=LONGEST_COMMENT)
+    passages: list[str] = Field(default=[], description="Quotes of what the work invented.")
     version: str | None = Field(default=None, description="The cell's `version` as you saw it; 409 if it has changed.")
 
 
 def scoresheet(cell: StoredCell, gold: GoldCard | None = None) -> Scoresheet:
     """Without `gold` it lists no conditions."""
     rubric = cell.rubric
+    is_exact = cell.run.kind == "agents" or bool(gold and gold.pass_fail)
+    pass_fail = is_exact or cell.pass_fail or bool(rubric and rubric.pass_fail)
     if not rubric:
-        low, high = cell.run.scale or (None, None)
+        low, high = cell.run.scale or ((0, 1) if pass_fail else (None, None))
         parts = [Part(name=name, low=low, high=high) for name in cell.run.criteria]
         total = Part(name="total", low=low, high=high)
-        return Scoresheet(components=parts, total=total, weighted=False, zeros=[], caps={}, proved=[])
+        return Scoresheet(components=parts, total=total, weighted=False, pass_fail=pass_fail)
     parts = [
         Part(
             **each.model_dump(include={"weight", "description"}),
@@ -87,7 +92,9 @@ def scoresheet(cell: StoredCell, gold: GoldCard | None = None) -> Scoresheet:
     worth = gold.condition_points if gold else {}
     return Scoresheet(
         conditions=[Tick(key=key, text=text, points=worth[key]) for key, text in asked],
-        itemized=rubric.itemized and any(points > 0 for points in worth.values()),
+        itemized=rubric.itemized and not pass_fail and any(points > 0 for points in worth.values()),
+        pass_fail=pass_fail,
+        question=rubric.question or ("correct" if is_exact else None),
         components=parts,
         total=Part(name="total", low=0, high=100),
         weighted=True,
@@ -108,7 +115,9 @@ def make_score(
     cell.require_version(filled.version)
     if cell.checked.status in ("missing", "na"):
         raise HTTPException(409, _("The task was not run or is N/A, so there is no work to score."))
-    gold = viewer.gold(cell) if filled.conditions else None
+    # Only the gold card says whether it passes or fails, but a verdict with components spares the reading of it.
+    needs_card = filled.conditions or not (cell.checked.components or filled.total in (0, 100))
+    gold = viewer.gold(cell) if needs_card else None
     sheet = scoresheet(cell, gold)
     if problems := list(_problems(sheet, filled)):
         raise HTTPException(422, joined(" ", problems))
@@ -121,6 +130,7 @@ def make_score(
         filled.comment.replace("\r\n", "\n").strip(),
         is_complete=len(filled.components) == len(sheet.components),
         ticked_card=gold if is_ticked else None,
+        passages=filled.passages,
     )
     hashes = cell.state.gold_sha256, cell.state.output_sha256
     seen = SeenCell(cell.key, cell.rubric, cell.run.scale, sheet.proved, *hashes)
@@ -128,9 +138,13 @@ def make_score(
     if score.final_score is None:
         raise HTTPException(422, _("Nothing is left to score. If you cannot score this work, decline it."))
     # A 1 that was meant as "passes" would be stored as 1 point out of 100.
-    if (raw := score.raw_score) not in (None, 0, 100) and viewer.is_pass_fail(cell):
+    low, high = sheet.total.low, sheet.total.high
+    if sheet.pass_fail and score.raw_score not in (None, low, high):
+        said = _("This work passes or fails, so give a total of {high:g} or {low:g}.", high=high, low=low)
+        raise HTTPException(422, said)
+    if score.passages and score.final_score == high:
         raise HTTPException(
-            422, _("This task passes or fails, so give a total of 100 or 0, not {n}.", n=format(raw, "g"))
+            422, _("A passage is marked as invented, so the work cannot pass. Clear it, or fail the work.")
         )
     return score
 
@@ -163,6 +177,7 @@ def typed_scoresheet(fields: Mapping[str, str], rules: Sequence[str]) -> FilledS
         total=typed_number(fields["total"], part_label("total")) if fields.get("total", "").strip() else None,
         rules=list(rules),
         comment=fields.get("comment", ""),
+        passages=[line.strip() for line in fields.get("passages", "").splitlines() if line.strip()],
         version=fields.get("version"),
     )
 

@@ -2,24 +2,24 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from starlette.exceptions import HTTPException
 
 from judge.checks import Job, LocalExecutor
-from judge.experts import gold_sections, sampled_names
-from judge.messages import _
+from judge.experts import blind_copy, gold_sections, record_lines, sampled_names
+from judge.messages import _, translated
 from judge.processes import Failure
 from judge.scoring import job_of
-from judge.service.blinding import blind_copy, blinded, neutral_name
+from judge.service.blinding import blinded, neutral_name
 from judge.service.cells import StoredCell
 from judge.service.material import CitedPage, FileRole, FileView, Material, TurnView
 from judge.service.parsing import parse_files
 from judge.service.records import Records
-from judge.workspace import ANSWER_NAMES, GoldCard, Limits, Masker, Workspace, cell_files, open_stored_cell
+from judge.workspace import ANSWER_NAMES, MASK, GoldCard, Limits, Masker, Workspace, cell_files, open_stored_cell
 
 PAGE_SECONDS, RETRY_SECONDS = 45, 300
 MOST_PARSED_KEPT = 64
@@ -27,8 +27,6 @@ MOST_PARSED_KEPT = 64
 _NOT_CONDITIONS = {"task_id", "gold_sha256", "recorded_sha256", "keys", "module", "language", "rubric", "judge"}
 _NOT_CONDITIONS |= {"tags", "input_sha256", "guessed_facts", "guessed_conditions", "gold_revision", "reference"}
 
-Argument = TypeVar("Argument")
-Result = TypeVar("Result")
 Parsed = tuple[list[FileView], list[CitedPage]]
 
 
@@ -85,7 +83,7 @@ class Viewer:
             raise HTTPException(404, _("The work has no such file."))
         if not blind or view.role in ("input", "source"):
             return path.name, path
-        copy = self._run(blind_copy, (path, self._mask(found)))
+        copy = self._executor.run(blind_copy, (path, self._mask(found)))
         if not isinstance(copy, bytes):
             raise HTTPException(403, _("The product's name cannot be taken out of this file, so it is held back."))
         return neutral_name(view), copy
@@ -93,21 +91,14 @@ class Viewer:
     def has_changed(self, cell: StoredCell) -> bool:
         return self._find(cell).material.changed
 
-    def is_pass_fail(self, cell: StoredCell) -> bool:
-        """Only the gold card can say, but a verdict with components spares the reading of it."""
-        return not cell.checked.components and self._find(cell).material.pass_fail
-
     def close(self) -> None:
         self._executor.close()
-
-    def _run(self, function: Callable[[Argument], Result], argument: Argument) -> Result | Failure:
-        return next(self._executor.map(function, [argument]))[1]
 
     def _parse(self, job: Job, files: list[tuple[FileView, Path]]) -> Parsed | Failure:
         key = (job.output.sha256, job.gold.gold_sha256, *((path, path.stat().st_mtime_ns) for _, path in files))
         good_until, parsed = self._parsed.get(key, (0, None))
         if parsed is None or time.monotonic() > good_until:
-            parsed = self._run(parse_files, (job, files))
+            parsed = self._executor.run(parse_files, (job, files))
             # A time limit may have been passed only because the machine was busy.
             good_until = time.monotonic() + RETRY_SECONDS if isinstance(parsed, Failure) else math.inf
             self._parsed = dict(list(self._parsed.items())[-MOST_PARSED_KEPT:]) | {key: (good_until, parsed)}
@@ -116,7 +107,7 @@ class Viewer:
     def _is_held_back(self, path: Path, mask: Masker) -> bool:
         key = (path, path.stat().st_mtime_ns, mask)
         if (held := self._held_back.get(key)) is None:
-            copy = self._run(blind_copy, (path, mask))
+            copy = self._executor.run(blind_copy, (path, mask))
             held = not isinstance(copy, bytes)
             if not isinstance(copy, Failure):
                 self._held_back = dict(list(self._held_back.items())[-MOST_PARSED_KEPT:]) | {key: held}
@@ -125,7 +116,7 @@ class Viewer:
     def _mask(self, found: _Found) -> Masker:
         """The cell's own, with its rivals' names. Finding those opens every sampled run."""
         rivals = sampled_names(Workspace(self._root), self._records)
-        return replace(found.own_mask, rivals=tuple(rivals))
+        return replace(found.own_mask, rivals=tuple(rivals), mask=translated(MASK))
 
     def _find(self, cell: StoredCell) -> _Found:
         workspace = Workspace(self._root)
@@ -146,8 +137,7 @@ class Viewer:
         material.answer, material.findings = output.answer, cell.checked.findings
         material.gold, material.reference = _conditions(gold), "\n".join(_lines(gold.reference or ""))
         material.sections = gold_sections(gold)
-        told = {"outcome", "cause", "quote", "na_reason", "inputs_overwritten"}
-        material.record = _lines(output.record.model_dump(include=told, exclude_defaults=True))
+        material.record = record_lines(output.record)
         seen, present = (cell.state.output_sha256, cell.state.gold_sha256), (output.sha256, gold.gold_sha256)
         material.changed = any(old not in (None, new) for old, new in zip(seen, present, strict=True))
         files = [

@@ -7,7 +7,9 @@ from functools import cache, cached_property, lru_cache, partial
 from pathlib import PurePosixPath
 from typing import Any, Literal
 
-MASK = "[product]"
+from judge.messages import _
+
+MASK = _("[product]")
 # How many times the English word list must have seen a word for it to be common: it has `copilot` 924 times.
 COMMON = 2000
 # A shorter name would turn up inside other words by chance.
@@ -49,13 +51,14 @@ class Masker:
     labels: tuple[str, ...] = ()
     rivals: tuple[str, ...] = ()
     swaps: tuple[tuple[str, str], ...] = ()  # exact texts, each with what stands in its place
+    mask: str = MASK
 
     def __call__(self, text: str) -> str:
         if swaps := dict(self.swaps):
             exact = "|".join(map(re.escape, sorted(swaps, key=len, reverse=True)))
             text = re.sub(exact, lambda match: swaps[match[0]], text)
         for pattern, standing in self._sought:
-            text = pattern.sub(partial(_replacement, standing), text)
+            text = pattern.sub(partial(_replacement, standing, self.mask), text)
         return text
 
     def renaming(self, files: Iterable[tuple[str, str]], places: Iterable[str] = ()) -> "Masker":
@@ -82,8 +85,8 @@ def neutral_file_name(real: str, stem: str) -> str:
     return stem + (suffix if re.fullmatch(r"\.[a-z0-9]{1,4}", suffix) else "")
 
 
-def _replacement(standing: Standing, match: re.Match[str]) -> str:
-    return MASK if _is_product(match, standing) else match[0]
+def _replacement(standing: Standing, mask: str, match: re.Match[str]) -> str:
+    return mask if _is_product(match, standing) else match[0]
 
 
 @lru_cache(maxsize=256)

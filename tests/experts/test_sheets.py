@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 
 from judge.experts.queues import declines, expert_queue
+from judge.scoring import score_run
 from judge.workspace import AnswerRow, store_answers
 from tests.support.cells import write_files
 from tests.support.pdfs import write_pdf
@@ -42,12 +43,12 @@ def test_a_sheet_holds_the_gold_the_inputs_and_the_cited_pages(cli, bench):
 @pytest.mark.parametrize(
     ("language", "words"),
     [
-        ("en", ["correctness", "rules", "comment", "decline", "N/A", "total"]),
-        ("ru", ["правильность", "грубые ошибки", "комментарий", "не могу оценить", "н/о", "итого"]),
+        ("en", ["correctness", "rules", "comment", "decline", "N/A", "verdict"]),
+        ("ru", ["правильность", "грубые ошибки", "комментарий", "не могу оценить", "н/о", "вердикт"]),
     ],
 )
 def test_scores_rules_comments_and_refusals_come_back(cli, bench, language, words):
-    correctness, rules, comment, decline, not_applicable, total = words
+    correctness, rules, comment, decline, not_applicable, verdict = words
     here, sheet = ("--workspace", bench.root), bench.root / "s.xlsx"
     golds = [{"facts": {"n": 7}}] * 4 + [{"expected": 7}]
     rows = [AnswerRow(task_id=f"q{at}", prompt="How many?", answer="7", gold=gold) for at, gold in enumerate(golds)]
@@ -83,7 +84,7 @@ def test_scores_rules_comments_and_refusals_come_back(cli, bench, language, word
     fill(page, at["q1"], {rules: offered.strip('"')})
     fill(page, at["q2"], {comment: "Is this the 2024 rate?"})
     fill(page, at["q3"], {decline: "Not my field"})
-    fill(page, at["q4"], {total: 100})
+    fill(page, at["q4"], {verdict: {"en": "Right", "ru": "Верно"}[language]})
     book.save(sheet)
     for added in (4, 0):
         done = cli.json("import", "scores", sheet, "--as", "expert", *here)
@@ -137,7 +138,7 @@ def test_a_score_is_tied_to_the_answer_that_its_sheet_showed(cli, bench):
         cli("score", "quiz", *here)
         cli("sample", "quiz", *draw, "--out", sheet := bench.root / f"{name}.xlsx", *here)
         book = openpyxl.load_workbook(sheet)
-        fill(book["Scores"], 2, {"rater": name, "total": 100})
+        fill(book["Scores"], 2, {"rater": name, "verdict": "Right"})
         book.save(sheet)
     book["Scores"].delete_cols(book["Scores"].max_column)  # An earlier release's sheet notes no version.
     fill(book["Scores"], 2, {"rater": "released"})
@@ -154,3 +155,33 @@ def test_a_task_s_id_that_names_the_product_is_left_out(cli, tmp_path):
     cli("sample", "t", "-n", 3, "--out", tmp_path / "blind.xlsx", "--workspace", tmp_path)
     text = str([list(page.values) for page in openpyxl.load_workbook(tmp_path / "blind.xlsx")]).lower()
     assert "why 2?" in text and "gigachat" not in text
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+@pytest.mark.parametrize(("rubric", "flags"), [("general", ["--pass-fail"]), ("correct", []), ("faithful", [])])
+def test_a_verdict_takes_one_column(cli, bench, language, rubric, flags):
+    here, sheet = ("--workspace", bench.root), bench.root / "s.xlsx"
+    rows = [AnswerRow(task_id=each, answer="In 2010.", context="2010", gold={"facts": {"y": 2010}}) for each in "ab"]
+    store_answers(bench.workspace, "quiz", rows, rubric)
+    score_run(bench.workspace, "quiz")
+    cli("sample", "quiz", "-n", 2, "--experts", "anna", "--out", sheet, "--language", language, *flags, *here)
+    book = openpyxl.load_workbook(sheet)
+    page = book.worksheets[0]
+    (rule,) = (each for each in page.data_validations.dataValidation if each.type == "list")
+    assert (str(rule.sqref), page["E1"].value) == ("D2 D3", {"en": "prompt", "ru": "текст задания"}[language])
+    page["D2"], page["D3"] = rule.formula1.strip('"').split(",")
+    book.save(sheet)
+    cli("import", "scores", sheet, "--as", "expert", *here)
+    scores = {score.task_id: score for score in bench.store.expert_scores("quiz")}
+    assert [scores[page[at].value].final_score for at in ("B2", "B3")] == [100, 0]
+
+
+def test_a_cut_off_pdf_is_held_back_and_the_sheet_is_written(cli, bench):
+    here, sheet = ("--workspace", bench.root), bench.root / "s.xlsx"
+    write_files(bench.root, {"gold/R1.json": {"facts": {"n": 7}}, "runs/demo/R1/answer.md": "It is 7."})
+    write_pdf(pdf := bench.root / "runs/demo/R1/report.pdf", ["Seven"] * 3)
+    pdf.write_bytes(pdf.read_bytes()[:900])
+    cli("score", "demo", *here)
+    cli("sample", "demo", "-n", 1, "--out", sheet, *here)
+    row = dict(zip(*openpyxl.load_workbook(sheet)["Scores"].values, strict=True))
+    assert (row["answer"], "file-1.pdf is broken" in row["files"]) == ("It is 7.", True)

@@ -52,6 +52,9 @@ def test_an_expert_scores_blind_from_the_keyboard(page, tokens, store, codes):
     (score,) = store.expert_scores("zorblax", history=True)
     assert (score.rater, score.raw_score, score.final_score, score.comment) == ("anna", 79.5, 49, "Выдуман источник")
     assert (score.conditions, score.opened_findings) == ({"c1": True}, True)
+    page.get_by_role("link", name="Compare or correct it").click()
+    type_points(page, 25)  # It replaces the old number.
+    expect(page.get_by_label("Correctness")).to_have_value("25")
     page.get_by_role("link", name="1 of 6 scored").click()
     expect(page.get_by_role("row").filter(has_text="49")).to_contain_text("Какой лимит действует сейчас?")
     expect(page.get_by_text("Score it as you would a colleague's")).to_be_hidden()
@@ -96,6 +99,7 @@ def test_in_russian_a_zero_is_confirmed_and_a_work_is_declined(browser, client, 
             expect(page.locator(part)).to_be_in_viewport()
         assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
         assert not re.search("[A-Za-z]{3}", page.locator(".score-pane").inner_text())
+        expect(page.locator("#answer")).to_contain_text("Я [продукт].")
         expect(page.locator("#gold")).to_contain_text("155 000")
         page.get_by_label("не по теме").check()
         page.keyboard.type("\n\n")
@@ -119,9 +123,9 @@ def test_ticked_items_make_the_score(page, root, store):
     store_answers(Workspace(root), "care", [AnswerRow(prompt="?", answer="Two.", gold={"conditions": items})], "items")
     score_run(Workspace(root), "care")
     page.goto(f"/score/{sample_runs(store, ['care'], 1).cells[0].code}?expert=vera")
-    for text, answer in (("Names the dose", "Yes"), ("Warns", "No"), ("Lies", "Yes")):
-        page.get_by_role("listitem").filter(has_text=text).get_by_label(answer).check()
+    expect(page.locator(".items input").first).to_be_focused()
+    page.keyboard.type("101")
     expect(page.locator("output")).to_have_text("30")
-    page.get_by_role("button", name="Save").click()
+    page.keyboard.press("Enter")
     expect(page.get_by_text("is saved")).to_contain_text("30")
     assert store.expert_scores("care")[0].conditions == {"c1": True, "c2": False, "c3": True}

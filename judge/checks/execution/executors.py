@@ -41,6 +41,9 @@ class LocalExecutor:
         for future in as_completed(pending):
             yield pending.pop(future), future.result()
 
+    def run(self, function: Callable[[Job], Result], job: Job) -> Result | Failure:
+        return next(self.map(function, [job]))[1]
+
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
         for worker in list(self._workers.values()):

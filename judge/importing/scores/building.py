@@ -32,6 +32,7 @@ class GivenPoints:
     comment: str
     is_complete: bool  # every component has points or N/A
     ticked_card: GoldCard | None = None
+    passages: Sequence[str] = ()
 
 
 def build_expert_score(
@@ -43,6 +44,8 @@ def build_expert_score(
     if cell.rubric:
         if given.ticked_card:
             counted = components = ticked_components(cell.rubric, given.ticked_card, given.conditions)
+        elif cell.rubric.pass_fail and given.total in (0, 100):  # The verdict is its one criterion's too.
+            components = {name: part.high if given.total else part.low for name, part in cell.rubric.components.items()}
         raw, final, rules = expert_total(cell.rubric, counted, rules, cell.proved, None if counted else given.total)
     else:
         raw, final = plain_total(counted, given.total, rules, cell.scale)
@@ -55,6 +58,7 @@ def build_expert_score(
         raw_score=raw,
         final_score=final,
         comment=given.comment,
+        passages=list(given.passages),
         selection=selection,
         source=source,
         gold_sha256=cell.gold_sha256,

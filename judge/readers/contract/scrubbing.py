@@ -13,6 +13,7 @@ from pathlib import Path
 from lxml import etree
 
 from judge.errors import Unreadable
+from judge.messages import LANGUAGES, translated
 from judge.readers.contract.packages import Package
 from judge.text import decode
 from judge.workspace import MASK
@@ -72,7 +73,10 @@ class _Names:
 
     def text(self, text: str) -> str:
         """A sheet's name may hold no brackets."""
-        return self._mask(text).replace(MASK, MASK.strip("[]"))
+        text = self._mask(text)
+        for mark in (translated(MASK, language) for language in LANGUAGES):
+            text = text.replace(mark, mark.strip("[]"))
+        return text
 
     def name(self, old: str) -> str:
         if (new := self.text(old)) == old:

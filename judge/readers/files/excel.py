@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from judge.messages import _
+from judge.messages import _, joined
 from judge.readers.files.content import FileContent, UnreadPart
 from judge.readers.files.views import ContentView
 from judge.readers.graphics import pictures_among
@@ -92,5 +92,9 @@ class XlsxFile(FileContent):
         rows = max(5, min(300, MOST_SHEET_CELLS // (20 * max(len(sheets), 1))))
         return ContentView(
             sheets=[sheet_view(self.workbook, sheet, self.looks[name], rows) for name, sheet in sheets.items()],
-            notes=[f"{name}, {where}: {text}" for name, sheet in sheets.items() for where, text in sheet.notes],
+            notes=[
+                joined(": ", [joined(", ", [name, where]), text])
+                for name, sheet in sheets.items()
+                for where, text in sheet.notes
+            ],
         )

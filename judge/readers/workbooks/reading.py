@@ -195,11 +195,11 @@ class _WorkbookReader:
                 )
             for comment in root.iterfind("{*}commentList/{*}comment"):
                 text = "".join(map(_rich_text, comment.iterfind("{*}text")))
-                sheet.notes.append((f"comment on {comment.get('ref')}", text))
+                sheet.notes.append((_("comment on {cell}", cell=comment.get("ref")), text))
             for box in root.iter("{*}txBody"):
                 lines = ("".join(run.text or "" for run in line.iter("{*}t")) for line in box.iter("{*}p"))
                 if text := "\n".join(lines).strip():
-                    sheet.notes.append(("text box", text))
+                    sheet.notes.append((_("text box"), text))
 
 
 def _rich_text(element: etree._Element) -> str:

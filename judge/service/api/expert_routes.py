@@ -140,7 +140,7 @@ def score_queued_cell(service: Shared, expert: Expert, code: str, filled: Filled
 
 @router.post("/queue/{code}/decline", status_code=201)
 def decline_queued_cell(service: Shared, expert: Expert, code: str, declining: Declining) -> Queue:
-    """Hand the cell to another expert."""
+    """Give the cell up. Another expert gets it, if one is free."""
     decline(service.records, open_blind(service.records, expert, code), declining.reason)
     return read_queue(service, expert)
 

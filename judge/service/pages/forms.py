@@ -28,13 +28,13 @@ class Typed:
         if not score:
             return cls()
         fields = {f"points.{name}": f"{points:g}" for name, points in score.components.items()}
-        if not fields and score.raw_score is not None:
+        if (sheet.pass_fail or not fields) and score.raw_score is not None:
             fields["total"] = f"{score.raw_score:g}"
         elif score.raw_score is not None:  # The score was whole, so what it lacks was N/A.
             fields |= {f"na.{part.name}": "on" for part in sheet.components if part.name not in score.components}
             fields |= {f"met.{each.key}": "na" for each in sheet.conditions if sheet.itemized}
         fields |= {f"met.{key}": "yes" if met else "no" for key, met in score.conditions.items()}
-        return cls(fields | {"comment": score.comment}, score.rules)
+        return cls(fields | {"comment": score.comment, "passages": "\n".join(score.passages)}, score.rules)
 
 
 def require_token(request: Request, given: object) -> None:

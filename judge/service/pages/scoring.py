@@ -15,7 +15,7 @@ from judge.service.context import Service, Shared, Who
 from judge.service.pages.forms import Posted, Typed
 from judge.service.pages.rendering import page, wants_json
 from judge.service.queues import BlindCell, open_blind, queue_of
-from judge.service.scoresheets import LONGEST_COMMENT, scoresheet, typed_scoresheet
+from judge.service.scoresheets import LONGEST_COMMENT, Scoresheet, scoresheet, typed_scoresheet
 from judge.workspace import blamed_cards, drawn_cells
 
 router = APIRouter(prefix="/score")
@@ -71,6 +71,13 @@ def post_score(request: Request, service: Shared, caller: Who, form: Posted, cod
     return _go_on(request, service, blind, expert)
 
 
+@router.post("/{code}/undo")
+def post_undo(service: Shared, caller: Who, form: Posted, code: str, expert: str = "") -> Response:
+    blind = open_blind(service.records, service.author(caller, expert, "expert"), code)
+    queues.undo(service.records, blind, form.fields.get("replaces"))
+    return RedirectResponse(address("score", code, expert=expert, saved=code), 303)
+
+
 @router.post("/{code}/decline")
 def post_decline(request: Request, service: Shared, caller: Who, form: Posted, code: str, expert: str = "") -> Response:
     blind = open_blind(service.records, service.author(caller, expert, "expert"), code)
@@ -107,9 +114,10 @@ def _following(service: Service, blind: BlindCell) -> str | None:
     return next((each.code for each in [*queue[place + 1 :], *queue[:place]] if each.waits), None)
 
 
-def _saved(service: Service, expert: str, code: str) -> BlindCell | None:
+def _saved(service: Service, expert: str, code: str) -> tuple[BlindCell, Scoresheet] | None:
     """The confirmation is read back from the store, so an address alone cannot produce it."""
-    return open_blind(service.records, expert, code) if code else None
+    blind = open_blind(service.records, expert, code) if code else None
+    return (blind, scoresheet(blind.cell, service.viewer.gold(blind.cell))) if blind else None
 
 
 def _shown(

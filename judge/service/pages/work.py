@@ -61,6 +61,11 @@ def markdown(text: str) -> Markup:
     return Markup(re.sub(r'(<t[hd]) style="text-align:', r'\1 class="', _MARKDOWN.render(text)))
 
 
+def inline_markdown(text: str) -> Markup:
+    """For words that are quoted from a work."""
+    return Markup(_MARKDOWN.renderInline(text[:LONGEST_MARKDOWN]))
+
+
 def cell_anchor(address: str) -> str:
     """The ID of a delivered sheet's cell, such as `Итоги!B3`."""
     return "cell-" + re.sub(r"\s", "_", address)
@@ -126,6 +131,7 @@ def cell_text(cell: SheetCell, language: str) -> str:
 
 FILTERS = {
     "markdown": markdown,
+    "inline_markdown": inline_markdown,
     "linked": linked,
     "laid_out": laid_out,
     "cell_text": cell_text,

@@ -5,7 +5,8 @@
 (() => {
   // The second press of a double Enter must not confirm a zero, nor save a filled form on the next page.
   const PAUSE_MS = 700;
-  const fieldsOf = (form) => [...form.elements].filter((each) => each.name && each.type !== "hidden");
+  const TICKS = { Digit1: "yes", Numpad1: "yes", Digit0: "no", Numpad0: "no", Minus: "na", NumpadSubtract: "na" };
+  const fieldsOf = (form) => [...form.elements].filter((each) => each.name && !["hidden", "submit"].includes(each.type));
   const isChoice = (field) => field.type === "checkbox" || field.type === "radio";
 
   // A browser may forbid storage, and the form must work all the same.
@@ -64,7 +65,7 @@
       failure.hidden = true;
       let problem = failure.dataset.offline;
       try {
-        const body = new URLSearchParams(new FormData(form));
+        const body = new URLSearchParams(new FormData(form, event.submitter));
         const options = { method: "POST", body, headers: { Accept: "application/json" }, signal: AbortSignal.timeout(75000) };
         const response = await fetch(form.getAttribute("action"), options);
         const reply = await response.json();
@@ -106,7 +107,6 @@
         const worth = (value) => items.filter((each) => each.checked && each.value === value).map((each) => Number(each.dataset.points));
         return Math.max(0, (100 * sum(worth("yes"))) / sum([...worth("yes"), ...worth("no")].filter((points) => points > 0)));
       }
-      if (!numbers.length) return Number(form.elements.total.value || NaN);
       const inputs = scored();
       if (inputs.every((input) => valueOf(input) === null)) return NaN;
       if (!("weighted" in form.dataset)) return sum(inputs.map((input) => valueOf(input) ?? 0)) / inputs.length;
@@ -142,7 +142,10 @@
     }
 
     for (const input of numbers) {
-      input.addEventListener("focus", () => showGuide(input));
+      input.addEventListener("focus", () => {
+        showGuide(input);
+        input.select();
+      });
       input.addEventListener("beforeinput", (event) => {
         digitsOnly.hidden = !(event.inputType === "insertText" && /[^\d.,+-]/.test(event.data));
         if (!digitsOnly.hidden) event.preventDefault();
@@ -168,7 +171,7 @@
     });
     form.addEventListener("reset", () => setTimeout(update));
     form.addEventListener("submit", (event) => {
-      // A scale of the experts' own may well start at 0, and "Wrong" says what it does.
+      // A scale of the experts' own may well start at 0.
       const isDoubtful = "weighted" in form.dataset && rules.length && finalScore() === 0 && !zeros().some((rule) => rule.disabled);
       if (!isDoubtful || isConfirmed) return;
       event.preventDefault();
@@ -200,8 +203,10 @@
       } else if (shortcut && altKey && !event.ctrlKey && target.tagName !== "TEXTAREA") {
         if (shortcut.type === "checkbox") shortcut.click();
         else shortcut.focus();
-      } else if (key === "PageDown" || key === "PageUp") {
-        window.scrollBy(0, (key === "PageUp" ? -0.85 : 0.85) * window.innerHeight);
+      } else if (isPlain && !event.repeat && items.includes(target) && event.code in TICKS) {
+        const ticks = target.closest(".ticks");
+        ticks.querySelector(`[value="${TICKS[event.code]}"]`).click();
+        (ticks.closest("li").nextElementSibling?.querySelector("input") ?? ticks.querySelector(":checked")).focus();
       } else {
         return;
       }
@@ -210,12 +215,64 @@
     window.addEventListener("pageshow", update);
     update();
     showGuide(numbers[0]);
+  }
+
+  function focusIn(form) {
+    const first = form.querySelector(".verdicts, .component > input, .items input") ?? fieldsOf(form)[0];
     // On a tablet the keyboard would cover the work.
-    if (form.dataset.draft && matchMedia("(pointer: fine)").matches) numbers[0]?.focus({ preventScroll: true });
+    if (!first?.matches("[inputmode]") || matchMedia("(pointer: fine)").matches) first?.focus({ preventScroll: true });
+  }
+
+  // One key presses a button, wherever the focus is but in a text. A key that is held down must not judge unread work.
+  function pressByKey(event) {
+    const { target, code } = event;
+    const verdicts = document.querySelector(".verdicts");
+    const isTyping = target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+    const leaves = event.key === "Escape" || (event.key === "Enter" && (event.ctrlKey || event.metaKey));
+    const button = document.querySelector(`[data-press~="${code}"]`);
+    if (verdicts && isTyping && leaves) verdicts.focus();
+    else if (verdicts && event.altKey && code === "KeyC") verdicts.closest("form").elements.comment.focus();
+    else if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    // While a verdict is on its way, "Undo" still stands for the one before it.
+    else if (button && !button.closest("details:not([open])") && !document.querySelector("form[aria-busy]")) button.click();
+    else return;
+    event.preventDefault();
+  }
+
+  function scrollWork(event) {
+    if (event.key !== "PageDown" && event.key !== "PageUp") return;
+    window.scrollBy(0, (event.key === "PageUp" ? -0.85 : 0.85) * window.innerHeight);
+    event.preventDefault();
+  }
+
+  // Words that are selected in the work go into the field, and whatever the field quotes is highlighted there.
+  function markPassages(field) {
+    const lines = () => field.value.split("\n").map((line) => line.trim()).filter(Boolean);
+    function take() {
+      const selection = getSelection();
+      const text = selection.toString().replace(/\s+/g, " ").trim();
+      const isInWork = [selection.anchorNode, selection.focusNode].every((node) => (node?.closest ? node : node?.parentElement)?.closest(".work-pane, .delivered"));
+      const touchesWork = text && [...document.querySelectorAll(".delivered")].some((each) => selection.containsNode(each, true));
+      if (!isInWork || !touchesWork || field.closest("details:not([open])") || lines().some((line) => line.includes(text))) return;
+      field.value = [...lines().filter((line) => !text.includes(line)), text].join("\n");
+      field.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+    const show = () => CSS.highlights?.set("invented", new Highlight(...rangesOf(lines())));
+    document.addEventListener("pointerup", () => setTimeout(take));
+    // A selection that was made by touch or with the keys is taken with the verdict.
+    field.form.querySelector(".verdicts .fail").addEventListener("click", take);
+    field.addEventListener("input", show);
+    field.form.addEventListener("reset", () => setTimeout(show));
+    window.addEventListener("pageshow", show);
   }
 
   document.querySelectorAll("form[data-draft]").forEach(keepDraft);
-  document.querySelectorAll("form.scoresheet").forEach(enhanceScoresheet);
+  document.querySelectorAll("form.scoresheet:not(.pass-fail)").forEach(enhanceScoresheet);
+  document.querySelectorAll("form.scoresheet").forEach((form) => form.addEventListener("keydown", scrollWork));
+  document.querySelectorAll("form.scoresheet[data-draft]").forEach(focusIn);
+  document.querySelectorAll("details > form").forEach((form) => form.parentElement.addEventListener("toggle", ({ target }) => target.open && focusIn(form)));
+  document.querySelectorAll("textarea[name=passages]").forEach(markPassages);
+  document.addEventListener("keydown", pressByKey);
   document.querySelectorAll("form[data-draft]").forEach(sendInPlace);
   document.querySelectorAll("[data-has-draft]").forEach((badge) => (badge.hidden = !draftOf(badge.dataset.hasDraft)));
 

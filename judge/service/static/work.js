@@ -127,12 +127,24 @@ function deliveredLetters() {
   return places;
 }
 
+const folds = (text) => lettersOf(text).map((match) => folded(match[0])).join("");
+
+// Where each of the quotes that the work holds first stands in it.
+function rangesOf(quotes) {
+  const places = quotes.length ? deliveredLetters() : [];
+  const whole = places.map((place) => folded(place.letter)).join("");
+  return quotes.map(folds).filter((sought) => sought && whole.includes(sought)).map((sought) => {
+    const [first, last] = [0, sought.length - 1].map((step) => places[whole.indexOf(sought) + step]);
+    return new StaticRange({ startContainer: first.node, startOffset: first.at, endContainer: last.node, endOffset: last.at + last.letter.length });
+  });
+}
+
 function markQuotes(links) {
   const places = links.length ? deliveredLetters() : [];
   const whole = places.map((place) => folded(place.letter)).join("");
   const marked = new Map();
   const starts = links.map((link) => {
-    const sought = lettersOf(link.dataset.quote).map((match) => folded(match[0])).join("");
+    const sought = folds(link.dataset.quote);
     const start = sought ? whole.indexOf(sought) : -1;
     for (let at = start; start >= 0 && at < start + sought.length; at++) marked.set(at, null);
     return start;

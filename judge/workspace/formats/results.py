@@ -235,6 +235,7 @@ class ExpertScore(AboutCell):
     raw_score: float | None = None
     final_score: float | None = None
     comment: str = ""
+    passages: list[str] = []  # quotes of what the expert marked as invented
     # How the cell came before the expert: drawn by `judge sample`, imported (a random choice is assumed),
     # or picked by someone, as in an audit. Picked cells would bias an estimate.
     selection: Literal["random", "assumed", "picked"] = "assumed"
