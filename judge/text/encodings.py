@@ -1,7 +1,6 @@
 """Bytes to text, for files saved by any editor on any system."""
 
 import io
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,8 +10,6 @@ from judge.messages import _
 _ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1251 cp1252 koi8-r cp866"
 # chardet gives about 0.3 for Russian in a code page, and under 0.01 for UTF-8 with a damaged byte.
 _LEAST_CONFIDENCE = 0.01
-# Only these stretches tell encodings apart. Pages of English would outvote a Russian header.
-_NOT_ASCII = re.compile(rb"[\x80-\xff]++(?:[\x00-\x7f]{1,32}+[\x80-\xff]++)*+")
 
 
 class UnknownEncoding(InputError, Unreadable):
@@ -49,7 +46,5 @@ def _known_encoding(data: bytes, path: Path) -> str:
 def _detect(data: bytes) -> tuple[str, float]:
     import chardet
 
-    if b"\0" not in data:  # In UTF-16 and UTF-32, every byte tells.
-        data = b"".join(data[max(0, each.start() - 16) : each.end() + 16] for each in _NOT_ASCII.finditer(data))
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS.split(), compat_names=False)
     return found["encoding"] or "utf-8", found["confidence"] if found["encoding"] else 1

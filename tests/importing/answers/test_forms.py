@@ -202,11 +202,11 @@ def test_quoted_lines_of_code_in_tsv_are_one_answer(tmp_path):
     assert [cell.output.answer for cell in cells_of(path)] == ["def f():\n\treturn 1"]
 
 
-def test_a_damaged_byte_is_refused_and_a_russian_header_is_enough(tmp_path):
+def test_a_damaged_byte_is_refused_and_a_code_page_is_read(tmp_path):
     (path := tmp_path / "t.csv").write_bytes("question,answer\nСтолица?,Москва\nЕщё?,".encode() + b"\xff\n")
     with pytest.raises(InputError, match=r"t\.csv: its encoding is not known"):
         cells_of(path)
-    rows = "".join(f"What is the capital number {n}?,It is Oslo\n" for n in range(300))
+    rows = "".join(f"Какая столица у страны {n}?,Осло\n" for n in range(300))
     path.write_bytes(f"Вопрос,Ответ\n{rows}".encode("cp1251"))
     assert len(cells_of(path)) == 300
 
