@@ -102,16 +102,18 @@ def test_an_unknown_format_or_run_is_an_error_with_the_cure(cli, root):
     assert "no extension" in cli("report", "best", "--out", root / "r", "--workspace", root, code=2).stderr
 
 
-def test_an_incomplete_run_is_not_ranked_and_its_gap_is_over_the_shared_tasks(cli, root):
+def test_an_incomplete_run_is_not_ranked_and_nobody_is_first_above_it(cli, root):
     files = {f"runs/picky/R{n}/answer.md": "918273" for n in range(6)}
     files |= {f"runs/keen/R{n}/answer.md": "918273 Секретов" if n < 5 else "нет" for n in range(12)}
     for run in ("picky", "keen"):
         judge.score(run, workspace=write_files(root, files))
     board = cli.json("report", "picky", "keen", "--workspace", root, code=1)["leaderboard"]
     [gap] = board["gaps"]
-    assert [(place["name"], place["rank"]) for place in board["places"]] == [("keen", 1), ("picky", None)]
-    assert (gap["ahead"], gap["behind"], gap["value"]) == ("keen", "picky", pytest.approx(100 / 3))
-    assert gap["low"] < gap["value"] < gap["high"]
+    assert [(place["name"], place["rank"]) for place in board["places"]] == [("picky", None), ("keen", 2)]
+    picky, keen = (place["value"] for place in board["places"])
+    assert (gap["ahead"], gap["value"], gap["on_shared"]) == ("picky", picky - keen, pytest.approx(-100 / 3))
+    assert gap["low"] < gap["on_shared"] < gap["value"] < gap["high"] and gap["could_be_chance"]
+    assert "keen is ahead of picky on the tasks that both have" in board["caveats"][0]
 
 
 def test_an_estimate_is_published_with_what_it_assumes_and_never_as_certain(cli, root):
