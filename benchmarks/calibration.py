@@ -3,6 +3,7 @@
     python benchmarks/calibration.py hanna FOLDER     beside ppi-python and cje-eval, which must be installed
     python benchmarks/calibration.py ratings FOLDER   every judge of a set of real ratings, without the peers
     python benchmarks/calibration.py simulation       seeded runs with judges that fail in known ways
+    python benchmarks/calibration.py gaps             the same for the gap between two systems
     python benchmarks/calibration.py resampling       the intervals of `agree`, and those of differences
     python benchmarks/calibration.py speed
     python benchmarks/calibration.py import_speed
@@ -191,6 +192,25 @@ def resampling(options):
         print(f"{tasks} tasks: " + ", ".join(f"{name} {share:.3f}" for name, share in covered.items()), flush=True)
 
 
+def gaps(options):
+    """Coverage of the true gap between two systems, with half of the labels for each, apart and on the same tasks."""
+    for kind, labels in product(KINDS, options.labels):
+        run, random, shown = simulated_run(kind, systems=2), np.random.default_rng(0), []
+        true, size = run.system_means() @ [1, -1], run.tasks.max() + 1
+        for paired in (False, True):
+            leads = []
+            for _ in range(options.draws):
+                tasks = [random.permutation(size)[: labels // 2] for _ in range(2)]
+                rows = np.isin(np.arange(2 * size), [tasks[0], size + tasks[not paired]])
+                found = estimate(
+                    run.features, np.where(rows, run.truth, np.nan), run.systems, run.tasks, scale=(0, 100)
+                )
+                leads.append(lead_between(found, run.systems == 0, run.systems == 1, run.tasks))
+            held, width, square = np.mean([(e.low <= true <= e.high, e.width, (e.value - true) ** 2) for e in leads], 0)
+            shown.append(f"{'paired' if paired else 'apart'} {held:.3f}, width {width:.1f}, error {square**0.5:.1f}")
+        print(f"{kind}, {labels} labels: " + "; ".join(shown), flush=True)
+
+
 def some_tasks(world, random, count):
     rows = np.isin(world.tasks, random.choice(world.tasks.max() + 1, count, replace=False))
     run = SimulatedRun(*(column[rows] for column in world))
@@ -252,7 +272,7 @@ def seconds(call, repeats=9):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (hanna, ratings, simulation, resampling, speed, import_speed)}
+    parts = {part.__name__: part for part in (hanna, ratings, simulation, gaps, resampling, speed, import_speed)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("part", choices=parts)
     parser.add_argument("folder", nargs="?", type=Path)

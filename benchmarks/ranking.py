@@ -10,6 +10,7 @@ import argparse
 import csv
 import tempfile
 from collections import defaultdict
+from dataclasses import replace
 from functools import cache
 from itertools import combinations
 from pathlib import Path
@@ -27,23 +28,36 @@ RUN = "rated"
 
 
 class PartlyRated(Store):
-    """A store in which experts have scored only the `drawn` cells."""
+    """A fully rated store, read as if experts had scored only some rows. Nothing is written for a draw."""
 
     def __init__(self, path):
         super().__init__(path)
-        self._answers, self._verdicts = cache(super().query), {}
-        self.everything, self.drawn = super().expert_scores(RUN), set()
+        self._answers, self._draws, self._drawn, self._considered = cache(super().query), 0, None, None
+
+    def draw(self, drawn, considered=None):
+        """Each has a mask of rows for each run. With `considered`, the rows are those of a sample."""
+        self._draws, self._drawn, self._considered = self._draws + 1, drawn, considered
 
     def query(self, sql, *parameters):
         return self._answers(sql, *(tuple(each) if isinstance(each, list) else each for each in parameters))
 
-    def verdicts(self, run, judge, *others, **options):
-        if judge.id not in self._verdicts:
-            self._verdicts[judge.id] = super().verdicts(run, judge)
-        return self._verdicts[judge.id]
+    def stamps(self):
+        return dict.fromkeys(super().stamps(), (self._draws,))
 
-    def expert_scores(self, run, **options):
-        return [score for score in self.everything if score.key in self.drawn]
+    def remember(self, key, compute, stamp=None):
+        if key == "twins":
+            return {}
+        if key[0] != "scores":
+            return super().remember(key, compute, stamp)
+        table = super().remember(key, compute, "for good")
+        if self._drawn is None:
+            return table
+        rows = self._drawn[key[1]]
+        unrated = {"people": None, "experts": np.nan, "source": "judge"}
+        unrated |= {"status": table.judge_status, "score": table.judged}
+        columns = {name: np.where(rows, getattr(table, name), other) for name, other in unrated.items()}
+        sampled = {"drawn": rows, "samples": self._considered[key[1]].astype(int)} if self._considered else {}
+        return replace(table, **columns, **sampled)
 
 
 def imported(folder, root, judges, scale):
@@ -64,10 +78,7 @@ def published(figures):
 
 
 def averaged(figures):
-    scores = {
-        name: [cell.decided.final_score for cell in sorted(each.cells, key=lambda cell: cell.verdict.task)]
-        for name, each in figures.entrants.items()
-    }
+    scores = {name: each.score[np.argsort(each.task_code)] for name, each in figures.systems.items()}
     gaps = {(a, b): paired_difference(scores[a], scores[b]) for a, b in combinations(scores, 2)}
     adjusted = zip(gaps.items(), false_discovery_control([gap.p_value for gap in gaps.values()]), strict=True)
     clear = [pair if gap.value > 0 else pair[::-1] for (pair, gap), p in adjusted if p <= 0.05]
@@ -75,16 +86,16 @@ def averaged(figures):
 
 
 def measure(store, judge, labels, draws):
-    keys = list(store.cells(RUN))
-    store.drawn = set(keys)
+    size = len(store.cells(RUN))
+    store.draw(None)
     truth = {each.name: each.value for each in load_figures(store, [RUN], judge).ranking}
     random, found = np.random.default_rng(0), defaultdict(list)
     for _ in range(draws):
-        store.drawn = {keys[row] for row in random.choice(len(keys), labels, replace=False)}
+        store.draw({RUN: np.isin(np.arange(size), random.choice(size, labels, replace=False))})
         figures = load_figures(store, [RUN], judge)
         for method in (published, averaged):
             ranking, clear = method(figures)
-            (value, low, high), true = np.array([ranking[name] for name in truth]).T, np.array([*truth.values()])
+            (value, low, high), true = np.array([ranking[name] for name in truth], float).T, np.array([*truth.values()])
             held = np.nan if np.isnan(low).all() else np.mean((low <= true) & (true <= high))
             wrong = any(truth[ahead] <= truth[behind] for ahead, behind in clear)
             row = held, wrong, len(clear), np.abs(value - true).mean(), kendalltau(value, true).statistic

@@ -24,7 +24,17 @@ class SimulatedRun(NamedTuple):
         return np.bincount(self.systems, self.truth) / np.bincount(self.systems)
 
 
-KINDS = ("good", "useless", "biased", "favourite", "erratic system", "half zeros", "rare misses", "pass or fail")
+KINDS = (
+    "good",
+    "useless",
+    "biased",
+    "favourite",
+    "erratic system",
+    "half zeros",
+    "rare misses",
+    "pass or fail",
+    "passing favourite",
+)
 
 
 def simulated_run(kind, seed=0, systems=6, tasks=150):
@@ -48,9 +58,11 @@ def simulated_run(kind, seed=0, systems=6, tasks=150):
         truth[zero], features[zero] = 0, 0
     elif kind == "rare misses":  # Experts give 0 to one cell in twenty that the judge liked.
         truth[random.random(size) < 0.05] = 0
-    elif kind == "pass or fail":  # The judge passes every sound answer, and one failure in six.
+    elif kind in ("pass or fail", "passing favourite"):  # The judge passes every sound answer, and one failure in six.
         truth = 100.0 * (quality > 55)
         features = np.maximum(truth, 100.0 * (random.random(size) < 1 / 6))[:, None]
+        if kind == "passing favourite":  # Experts also fail a quarter of one system's answers.
+            truth[(system == 0) & (random.random(size) < 0.25)] = 0
     return SimulatedRun(np.clip(features, 0, 100), np.clip(truth, 0, 100), system, task)
 
 
