@@ -86,12 +86,11 @@ class Database:
                     finally:
                         del _held[self.path]
                     return
-            if is_writable(self.path):
-                with self.writing() as connection:
-                    yield connection
-            else:
-                with _migrated_copy(self.path, self.revision())[0].reading() as connection:
-                    yield connection
+            if can_write := is_writable(self.path):
+                with self.writing():  # This brings the file up to date.
+                    pass
+            with (self if can_write else _migrated_copy(self.path, self.revision())[0]).reading() as connection:
+                yield connection
 
     def query(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         with self.reading() as connection:

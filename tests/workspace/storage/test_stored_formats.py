@@ -55,6 +55,10 @@ def test_every_record_of_the_database_opens(stored, cli):
     assert report["summary"]["product"]["mean"] == pytest.approx(44.65)
 
 
+def test_a_figure_may_be_the_first_thing_read_from_an_earlier_format(first):
+    assert load_standing(Store(first.database), "demo").cells
+
+
 def test_cards_and_rubrics_keep_the_hashes_that_scores_are_bound_to(stored):
     store = Store(stored.database)
     recorded = {key.task_id: state.gold_sha256 for key, state in store.cells("demo").items()}
