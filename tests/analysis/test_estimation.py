@@ -30,7 +30,9 @@ def test_a_verdict_s_signals_narrow_the_estimate(bench):
     truth = {f"R{n:03}": total for n, total in enumerate(np.random.default_rng(0).integers(20, 80, 100).tolist())}
     widths = []
     for run, sha256, weight in (("deaf", "a" * 64, 0), ("told", "b" * 64, -0.01)):
-        bench.save([bench.verdict(run, task, 0.5, signals={"doubt": weight * truth[task]}) for task in truth], sha256=sha256)
+        bench.save(
+            [bench.verdict(run, task, 0.5, signals={"doubt": weight * truth[task]}) for task in truth], sha256=sha256
+        )
         bench.totals(dict(list(truth.items())[:30]), run)
         widths.append(estimate(load_scores(bench.store, [run])).interval.width)
     assert widths[1] < 0.7 * widths[0]
@@ -80,7 +82,11 @@ def test_an_unsettled_gap_says_what_it_lacks(cli, bench):
     score(bench, truth, sample_runs(bench.store, list(truth), 24, seed=0).cells)
     found = cli.json(*words)
     assert found["could_be_chance"] and not found["difference"]["more_tasks"] and "--paired" in found["conclusion"]
-    score(bench, truth, sample_runs(bench.store, list(truth), found["difference"]["more_labels"], paired=True, seed=0).cells)
+    score(
+        bench,
+        truth,
+        sample_runs(bench.store, list(truth), found["difference"]["more_labels"], paired=True, seed=0).cells,
+    )
     assert not cli.json(*words)["could_be_chance"]
 
     for run, shares in (("few", [0.5] * 8), ("more", [0.9, 0.2] * 4)):

@@ -18,7 +18,12 @@ def ends(figure):
 
 def test_five_real_systems_show_the_same_figures_everywhere(cli, bench, shared):
     rows = [json.loads(line) for line in (shared / "data/answers/evouna_nq.jsonl").read_text("utf-8").splitlines()]
-    runs, here, chance, truth = ["fid", "gpt35", "chatgpt", "gpt4", "newbing"], ("--workspace", bench.root), random.Random(0), {}
+    runs, here, chance, truth = (
+        ["fid", "gpt35", "chatgpt", "gpt4", "newbing"],
+        ("--workspace", bench.root),
+        random.Random(0),
+        {},
+    )
     for run in runs:
         own = [row for row in rows if row["system"] == run]
         verdicts = [(row["task_id"], row.pop("human")) for row in own]
@@ -37,7 +42,9 @@ def test_five_real_systems_show_the_same_figures_everywhere(cli, bench, shared):
     assert {key: two[key] for key in ("a", "b", "difference")} == {key: five[key] for key in ("a", "b", "difference")}
     assert [two["a"]["mean"], two["b"]["mean"]] == [figures[run]["value"] for run in runs[-2:]]
     assert two["difference"]["value"] == two["b"]["mean"] - two["a"]["mean"]
-    assert all(gap["value"] == figures[gap["ahead"]]["value"] - figures[gap["behind"]]["value"] for gap in report["gaps"])
+    assert all(
+        gap["value"] == figures[gap["ahead"]]["value"] - figures[gap["behind"]]["value"] for gap in report["gaps"]
+    )
 
     estimated = cli.json("estimate", *runs, *here)
     assert {run: ends(each) for run, each in estimated["systems"].items()} == {run: ends(figures[run]) for run in runs}
@@ -69,4 +76,6 @@ def test_a_module_s_download_holds_that_module(bench):
     bench.lenient_run("demo", 10, zeros=3)
     with serving(bench.root) as client:
         text = client.get("/report", params={"run": "demo", "format": "csv", "module": "word"}).content
-    assert [(row["module"], row["system_value"]) for row in csv.DictReader(text.decode().splitlines())] == [("word", "0.0")] * 3
+    assert [(row["module"], row["system_value"]) for row in csv.DictReader(text.decode().splitlines())] == [
+        ("word", "0.0")
+    ] * 3

@@ -44,14 +44,14 @@ class Lead(Interval):
     cells: int
 
     def shortfall(self, level: float) -> Shortfall:
-        """For a test at `level`. Where scoring every cell would not do, tasks are lacking. Nothing settles a tie."""
+        """For a test at `level`. Tasks are lacking where their choice alone could explain it. Nothing settles a tie."""
         if abs(self.value) <= ROUNDING:
             return Shortfall()
         target = (self.value * NormalDist().inv_cdf((1 - CONFIDENCE) / 2) / NormalDist().inv_cdf(level / 2)) ** 2
         labels = max(self.labels, 1)
         per_label = self.label_reach**2 / (1 / labels - 1 / self.cells) if labels < self.cells else 0.0
         fully_scored = self.task_reach**2 + per_label / max(self.cells, 1)
-        if per_label and fully_scored < target and self.tasks >= FEWEST_TASKS:
+        if per_label and self.task_reach**2 < target and self.tasks >= FEWEST_TASKS:
             needed = max(ceil(per_label / (target - self.task_reach**2)), ceil(1.25 * labels))
             return Shortfall(labels=min(needed, self.cells) - self.labels)
         return Shortfall(tasks=max(ceil(self.tasks * fully_scored / target), FEWEST_TASKS, self.tasks + 1) - self.tasks)
