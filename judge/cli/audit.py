@@ -36,10 +36,18 @@ def audit(
     names = [place.run_name(run) for run in runs]
     found = audit_runs(Store(place.database), names, judge, gap=DEFAULT_GAP if gap is None else gap, ruled=ruled)
     if as_json:
-        print_json(found.model_copy(update={"cells": found.cells[:limit]}))
+        print_json(found.model_copy(update={"cells": found.cells[:limit], "pairs": found.pairs[:limit]}))
     else:
         _show_queue(found, limit or SHOWN)
         _show_summary(found)
+        rows = [
+            (pair.task_id, v.rater, v.winner, v.first, v.comment)
+            for pair in found.pairs[: limit or SHOWN]
+            for v in pair.votes
+        ]
+        if rows:
+            title = f"Pairs where the judge and the experts differ: {len(found.pairs)}"
+            print_table(["task", "voter", "winner", "shown as A", "comment"], rows, title)
 
 
 def _show_queue(found: "Audit", limit: int) -> None:

@@ -1,5 +1,6 @@
 """`judge pairwise`."""
 
+from dataclasses import replace
 from itertools import pairwise as neighbours
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -85,16 +86,16 @@ def pairwise(
     if as_json:
         print_json((vars(found) if found else {"ratings": [], "gaps": [], "judge": None}) | extras)
     elif found:
-        _show(found)
+        show_ratings(found)
     raise typer.Exit(code)
 
 
-def _show(found: "Ratings") -> None:
-    from judge.reports import elo_gaps_table, pair_judge_table, ratings_table, shown
+def show_ratings(found: "Ratings") -> None:
+    from judge.reports import ratings_section, shown
 
     adjacent = set(neighbours(each.name for each in found.ratings))
     gaps = [gap for gap in found.gaps if len(found.ratings) <= 4 or (gap.ahead, gap.behind) in adjacent]
-    for table in ratings_table(found), elo_gaps_table(gaps), *([pair_judge_table(found.judge)] if found.judge else []):
+    for table in ratings_section(replace(found, gaps=gaps)).tables:
         print_table(table.headers, [[shown(value) for value in row] for row in table.rows], table.title)
         say(table.note)
     clear = sum(not gap.could_be_chance for gap in found.gaps)

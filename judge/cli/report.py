@@ -9,6 +9,7 @@ import typer
 from judge.cli.figures import show_figures
 from judge.cli.options import HERE, ForceOption, JsonOption, JudgeOption, RunsArgument, WorkspaceOption
 from judge.cli.output import print_json, say
+from judge.cli.pairwise import show_ratings
 from judge.messages import speaking
 
 # An HTML report is known as ours even where the cache is gone or read-only.
@@ -53,6 +54,9 @@ def report(
     if as_json:
         print_json({"out": path, **found.to_json()})
     else:
-        show_figures(found.figures)
+        if not found.has_only_votes:
+            show_figures(found.figures)
+        if found.ratings:
+            show_ratings(found.ratings)
         say(f"Wrote {path}")
-    raise typer.Exit(0 if {"missing", "unjudged"}.isdisjoint(found.figures.table.status) else 1)
+    raise typer.Exit(0 if found.has_only_votes or {"missing", "unjudged"}.isdisjoint(found.figures.table.status) else 1)

@@ -1,6 +1,7 @@
 """Gather what a report says from the store."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,17 +11,21 @@ import numpy as np
 from judge.analysis import (
     FEWEST_ROUGH,
     Figures,
+    Ratings,
     ScoreTable,
     cells_of,
     estimate,
     estimate_notes,
     load_figures,
+    rate_systems,
     table_notes,
 )
+from judge.errors import InputError
 from judge.messages import _
 from judge.reports.blocks import ReportSection
 from judge.reports.cell_rows import values_of
 from judge.reports.leaderboard import leaderboard_section
+from judge.reports.ratings import ratings_section
 from judge.reports.sections import run_section
 from judge.scoring import breakdowns, pass_fail_top
 from judge.workspace import Store, brief
@@ -42,15 +47,31 @@ class Report:
         return {name: _breakdowns(table) | _estimate(table) for name, table in self.figures.table.by_run.items()}
 
     @cached_property
-    def leaderboard(self) -> ReportSection | None:
-        return leaderboard_section(self.figures) if len(self.figures.systems) > 1 else None
+    def ratings(self) -> Ratings | None:
+        """Of the runs' votes on pairs, if any count. They are not split by module."""
+        with suppress(InputError):
+            return (
+                None if self.figures.module else rate_systems(self.figures.whole.store, list(self.figures.whole.runs))
+            )
+        return None
+
+    @property
+    def has_only_votes(self) -> bool:
+        return bool(self.ratings and np.isnan(self.figures.table.score).all())
+
+    @cached_property
+    def boards(self) -> list[ReportSection]:
+        """The sections that compare the systems."""
+        by_scores = len(self.figures.systems) > 1 and not self.has_only_votes
+        boards = [leaderboard_section(self.figures)] if by_scores else []
+        return [*boards, ratings_section(self.ratings)] if self.ratings else boards
 
     @cached_property
     def runs(self) -> list[ReportSection]:
         return [run_section(self.figures, name, extras, self.show_gold) for name, extras in self.extras.items()]
 
     def sections(self) -> list[ReportSection]:
-        return [self.leaderboard, *self.runs] if self.leaderboard else self.runs
+        return self.boards if self.has_only_votes else [*self.boards, *self.runs]
 
     def to_json(self) -> dict[str, Any]:
         figures = self.figures
@@ -71,7 +92,7 @@ class Report:
         ]
         places = [each.model_dump() | {"summary": figures.systems[each.name].summary} for each in figures.ranking]
         board = {"places": places, "gaps": figures.gaps, "caveats": figures.caveats} if len(places) > 1 else None
-        return figures.to_json() | {"runs": runs, "leaderboard": board}
+        return figures.to_json() | {"runs": runs, "leaderboard": board, "pairwise": self.ratings}
 
 
 def load_report(store: Store, runs: Sequence[str], judge: str | None = None, show_gold: bool = False) -> Report:

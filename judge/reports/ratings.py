@@ -8,15 +8,11 @@ MOST_GAPS_UNFOLDED = 15
 
 
 def ratings_section(found: Ratings) -> ReportSection:
-    tables = [
-        ratings_table(found),
-        elo_gaps_table(found.gaps),
-        *([pair_judge_table(found.judge)] if found.judge else []),
-    ]
+    tables = [_ratings_table(found), _gaps_table(found.gaps), *map(_judge_table, filter(None, [found.judge]))]
     return ReportSection(_("Head to head"), tables, caveats=found.notes)
 
 
-def ratings_table(found: Ratings) -> ReportTable:
+def _ratings_table(found: Ratings) -> ReportTable:
     is_split = len({each.group for each in found.ratings}) > 1
     headers: list[str] = [_("Name"), _("Group"), _("Rating"), _("95% interval"), _("Basis"), _("Win rate")]
     headers += [_("Judge alone"), _("Pairs"), _("Experts' votes")]
@@ -35,7 +31,7 @@ def ratings_table(found: Ratings) -> ReportTable:
     return ReportTable(_("Ratings"), headers, rows, note, None if is_split else chart).without_empty_columns()
 
 
-def elo_gaps_table(gaps: list[EloGap]) -> ReportTable:
+def _gaps_table(gaps: list[EloGap]) -> ReportTable:
     headers: list[str] = [
         _("Ahead"),
         _("Behind"),
@@ -57,7 +53,7 @@ def elo_gaps_table(gaps: list[EloGap]) -> ReportTable:
     return ReportTable(_("Gaps in rating"), headers, rows, note, folded=len(rows) > MOST_GAPS_UNFOLDED)
 
 
-def pair_judge_table(judge: PairJudge) -> ReportTable:
+def _judge_table(judge: PairJudge) -> ReportTable:
     rows: list[list[Value]] = [
         [_("Agrees with an expert's vote"), share(judge.agreement), share(judge.experts_agreement)],
         [_("The same, where neither says tie"), share(judge.agreement_without_ties), None],
@@ -66,8 +62,7 @@ def pair_judge_table(judge: PairJudge) -> ReportTable:
         [_("Picks the longer answer"), share(judge.longer_share), share(judge.experts_longer_share)],
     ]
     note = _("Pairs that it read: {pairs}. Experts' votes on them: {votes}.", pairs=judge.pairs, votes=judge.compared)
-    title = _("The judge {name}", name=judge.name)
-    return ReportTable(title, [_("How often"), _("The judge"), _("An expert")], rows, note)
+    return ReportTable(_("The judge of pairs"), [_("How often"), judge.name, _("An expert")], rows, note)
 
 
 def _span(low: float, high: float) -> str:

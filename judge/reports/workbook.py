@@ -87,7 +87,7 @@ def workbook_bytes(report: Report, warnings: Sequence[str]) -> bytes:
 
     book = Workbook()
     book.remove(book.worksheets[0])
-    if board := report.leaderboard:
+    for board in report.boards:
         for table in board.tables:
             sheet = _Sheet(book, table.title, [table])
             sheet.table(table)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 from judge.analysis.audit.breakdowns import Gatherings, gather
 from judge.analysis.audit.reasons import DEFAULT_GAP, experts_mean, reasons_for, scale_of, urgency
 from judge.analysis.loading import load_scores
+from judge.analysis.pairwise.faults import DisputedPair, disputed_pairs
 from judge.analysis.standing import Standing, cells_of
 from judge.errors import InputError
 from judge.experts import Scale, WrongGold, wrong_gold
@@ -35,6 +36,7 @@ class Audit(BaseModel):
     kinds: dict[str, int] = Field(description="How many of `cells` have each kind of reason.")
     summary: Gatherings
     wrong_gold: list[WrongGold]
+    pairs: list[DisputedPair] = Field(description="Where experts' votes differ from those of the judge of pairs.")
 
 
 def audit_runs(
@@ -62,6 +64,7 @@ def audit_runs(
         kinds=dict(Counter(kind for cell in cells for kind in cell.kinds).most_common()),
         summary=gather(scaled, {cell.key for cell in cells if not cell.ruling}, gap),
         wrong_gold=wrong_gold(store, (ruling for each in standings for ruling in store.rulings(each.run.name))),
+        pairs=disputed_pairs(store, runs),
     )
 
 

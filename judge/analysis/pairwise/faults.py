@@ -7,7 +7,7 @@ import numpy as np
 
 from judge.analysis.pairwise.votes import WINNERS, VotedPairs
 from judge.stats import Floats, Mask
-from judge.workspace import CellKey, Store, Winner
+from judge.workspace import AboutCell, Store
 
 
 @dataclass(frozen=True)
@@ -28,22 +28,20 @@ class PairJudge:
 
 @dataclass(frozen=True)
 class ShownVote:
-    """`first` is the side that the voter saw first, which their comment may call A."""
+    """`winner` is a system or `tie`. `first` is the system that was shown first, which the comment may call A."""
 
     rater: str
-    winner: Winner
-    first: Winner
+    by_expert: bool
+    winner: str
+    first: str
     comment: str
 
 
 @dataclass(frozen=True)
 class DisputedPair:
     task_id: str
-    a: CellKey
-    b: CellKey
-    winner: Winner  # the judge's, over both orders
-    judge: list[ShownVote]
-    experts: list[ShownVote]
+    cells: list[AboutCell]
+    votes: list[ShownVote]
 
 
 def judge_faults(votes: VotedPairs) -> PairJudge | None:
@@ -70,26 +68,25 @@ def judge_faults(votes: VotedPairs) -> PairJudge | None:
     )
 
 
-def disputed_pairs(store: Store, runs: Sequence[str], judge: str | None = None) -> list[DisputedPair]:
+def disputed_pairs(store: Store, runs: Sequence[str]) -> list[DisputedPair]:
     """The pairs where most experts' votes are not the judge's. Opposite winners come first."""
-    votes = VotedPairs(store, runs, judge)
+    votes = VotedPairs(store, runs)
     outcomes, experts = votes.judge_outcomes, votes.experts
     against = votes.total(experts, experts["outcome"] != outcomes[experts["pair"]])
     found = np.flatnonzero(~np.isnan(outcomes) & (2 * against > votes.total(experts)))
     distance = np.abs(votes.mean(experts) - outcomes)[found]
     disputes = []
     for pair in found[np.argsort(-distance, kind="stable")]:
-        a, b = votes.cells(pair)
+        names = {1: votes.names[votes.battles.a[pair]], 0: votes.names[votes.battles.b[pair]], 0.5: "tie"}
         shown = [
-            [
-                ShownVote(
-                    side["rater"][n], WINNERS[side["outcome"][n]], WINNERS[side["place"][n] > 0], side["comment"][n]
-                )
-                for n in range(*np.searchsorted(side["pair"], [pair, pair + 1]))
-            ]
-            for side in (votes.judged, experts)
+            ShownVote(
+                of["rater"][n], of is experts, names[of["outcome"][n]], names[of["place"][n] > 0], of["comment"][n]
+            )
+            for of in (votes.judged, experts)
+            for n in range(*np.searchsorted(of["pair"], [pair, pair + 1]))
         ]
-        disputes.append(DisputedPair(a.task_id, a, b, WINNERS[outcomes[pair]], *shown))
+        cells = [AboutCell(**key._asdict()) for key in votes.cells(pair)]
+        disputes.append(DisputedPair(cells[0].task_id, cells, shown))
     return disputes
 
 

@@ -10,7 +10,7 @@ from judge.analysis.pairwise.faults import PairJudge, judge_faults
 from judge.analysis.pairwise.votes import VotedPairs
 from judge.errors import InputError, listed
 from judge.messages import _, joined
-from judge.stats import Floats, elo_ratings, predict_votes
+from judge.stats import Floats
 from judge.workspace import Store
 
 RATING_MEANINGS: dict[Basis, str] = {
@@ -76,10 +76,8 @@ def rate_systems(store: Store, runs: Sequence[str], judge: str | None = None) ->
         changed = _("The answers or gold cards changed after every vote.")
         cure = _("Judge pairs with `judge pairwise RUN --model M`, or add votes with `judge import votes`.")
         raise InputError(joined(" ", [changed if votes.outdated else _("There are no votes yet."), cure]))
-    return ratings_of(votes)
+    from judge.stats import elo_ratings
 
-
-def ratings_of(votes: VotedPairs) -> Ratings:
     basis, outcomes, covariance = _outcomes(votes)
     rated, judged = ~np.isnan(outcomes), ~np.isnan(votes.judge_outcomes)
     battles, by_judge = votes.battles.where(rated), votes.battles.where(judged)
@@ -126,6 +124,8 @@ def _outcomes(votes: VotedPairs) -> tuple[Basis, Floats, Floats | float]:
         return "experts", np.where(voted, people, judge), 0
     if np.sum(voted & ~votes.proved) < FEWEST_MEASURED:
         return "judge", judge, 0
+    from judge.stats import predict_votes
+
     traits = np.column_stack([votes.total(votes.judged, votes.judged["place"]), votes.longer])
     predicted = predict_votes(votes.battles, judge, people, traits, votes.proved)
     return "calibrated", predicted.outcomes, predicted.covariance

@@ -8,7 +8,7 @@ from starlette.responses import Response
 from judge.analysis import BASIS_WORDS
 from judge.errors import InputError
 from judge.messages import message_of
-from judge.reports import elo_gaps_table, pair_judge_table, shown
+from judge.reports import ratings_section, shown
 from judge.service.context import Shared
 from judge.service.pages.leaderboard import IntervalAxis, Runs
 from judge.service.pages.rendering import page
@@ -39,7 +39,7 @@ def ratings_page(request: Request, service: Shared, run: Runs = None, judge: str
         basis_words=BASIS_WORDS,
         axis=IntervalAxis(min(*points, *LEAST_AXIS), max(*points, *LEAST_AXIS)),
         wins=wins,
-        tables=[*([pair_judge_table(found.judge)] if found.judge else []), elo_gaps_table(found.gaps)],
+        tables=ratings_section(found).tables[:0:-1],
         shown=shown,
         **shared,
     )

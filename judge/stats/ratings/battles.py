@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.special import expit
 
 from judge.stats.calibration.cells import Codes, Floats, Mask
 
@@ -29,8 +28,10 @@ class Battles:
         return Battles(self.a[kept], self.b[kept], self.task[kept], self.systems)
 
     @cached_property
-    def design(self) -> csr_array:
-        """A row for each battle, with 1 for `a` and -1 for `b`."""
+    def design(self) -> Any:
+        """A sparse row for each battle, with 1 for `a` and -1 for `b`."""
+        from scipy.sparse import csr_array
+
         count = len(self.a)
         entries = np.tile([1.0, -1.0], count), np.column_stack([self.a, self.b]).ravel(), 2 * np.arange(count + 1)
         return csr_array(entries, shape=(count, self.systems))
@@ -57,6 +58,8 @@ class Battles:
 
     def scatter(self, residuals: Floats) -> Floats:
         """The covariance of the systems' summed residuals. Battles on one task share answers, so a task is the unit."""
+        from scipy.sparse import csr_array
+
         by_task = csr_array((residuals, (self.task, np.arange(len(self.task))))) @ self.design
         return np.asarray((by_task.T @ by_task).toarray())
 
@@ -73,7 +76,7 @@ def laplacian(weights: Floats) -> Floats:
 
 def chances(strengths: Floats) -> Floats:
     """The chance that each row's system beats each column's."""
-    return np.asarray(expit(strengths[:, None] - strengths))
+    return np.asarray(1 / (1 + np.exp(strengths - strengths[:, None])))
 
 
 def bradley_terry(battles: Battles, outcomes: Floats, ties: float = 1) -> tuple[Floats, Floats]:

@@ -1,5 +1,6 @@
 import csv
 
+import openpyxl
 import pytest
 
 import judge
@@ -106,3 +107,20 @@ def test_three_hundred_arena_votes_bring_the_ratings_closer_than_either_source(a
     found.append({each["name"]: each["judge_value"] for each in rated(tmp_path)["ratings"]})
     people, both, alone = (sum(abs(each[name] - truth[name]) for name in truth) / 20 for each in found)
     assert both < 25 < min(people, alone)
+
+
+def test_the_audit_lists_the_pairs_where_most_experts_differ_and_reports_keep_comments_out(add, cli, tmp_path):
+    head = "task_id,system_a,system_b,winner,comment"
+    add("judge", "openai/llm", ["1,x,y,tie,", "2,y,x,a,SECRET", "3,x,y,a,", "4,x,y,a,"], head)
+    add("expert", "anna", ["1,x,y,a,", "2,x,y,a,SECRET", "3,x,y,a,", "4,x,y,b,"], head)
+    add("expert", "boris", ["4,x,y,a,"], head)
+    pairs = judge.audit("duel", workspace=tmp_path)["pairs"]
+    assert [pair["task_id"] for pair in pairs] == ["2", "1"]
+    assert [(vote["winner"], vote["first"]) for vote in pairs[0]["votes"]] == [("y", "y"), ("x", "x")]
+    assert "experts differ: 2" in cli("audit", "duel", "--workspace", tmp_path).stdout
+    for name in ("r.md", "r.html", "r.xlsx"):
+        found = cli.json("report", "duel", "--out", tmp_path / name, "--workspace", tmp_path)
+        assert found["pairwise"] == rated(tmp_path)
+    text = (tmp_path / "r.md").read_text()
+    assert f"| x | {found['pairwise']['ratings'][0]['value']:.0f} |" in text and "SECRET" not in text
+    assert "Ratings" in openpyxl.load_workbook(tmp_path / "r.xlsx").sheetnames

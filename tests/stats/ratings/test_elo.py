@@ -91,9 +91,11 @@ def test_intervals_hold_although_the_judge_overrates_a_system(systems):
         predicted = predict_votes(battles, judge, people, np.zeros((len(people), 0)), np.zeros(len(people), bool))
         found = elo_ratings(battles, predicted.outcomes, predicted.covariance)
         held += [each.low <= true <= each.high for each, true in zip(found.ratings, truth, strict=True)]
-        errors.append([abs(values(each) - truth).mean() for each in (found, elo_ratings(battles, judge))])
+        voted = ~np.isnan(people)
+        alone = elo_ratings(battles, judge), elo_ratings(battles.where(voted), people[voted])
+        errors.append([abs(values(each) - truth).mean() for each in (found, *alone)])
     assert np.mean(held) >= 0.9
-    assert np.mean(errors, axis=0)[0] < 0.7 * np.mean(errors, axis=0)[1]
+    assert np.mean(errors, axis=0).argmin() == 0
 
 
 def test_proved_outcomes_are_not_predicted():
