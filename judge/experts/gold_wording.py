@@ -54,7 +54,8 @@ def gold_sections(gold: GoldCard) -> list[GoldSection]:
         right.append(GoldLine(_("{name} (sheet “{sheet}”)", name=key_label(name), sheet=each.sheet), value))
     wrong = [GoldLine(key_label(name), _either(name, values)) for name, values in gold.distractors.items()]
     guessed = [f"{key_label(name)}: {_value(value)}" for name, value in gold.guessed_conditions.items()]
-    texts = [*list(gold.all_conditions.values())[: len(gold.conditions)], *guessed]
+    texts = list(gold.all_conditions.values())
+    texts[len(gold.conditions) : len(gold.conditions) + len(guessed)] = guessed
     conditions = [
         GoldLine(text, _("This must not happen.") if gold.condition_points[key] < 0 else "", key)
         for key, text in zip(gold.all_conditions, texts, strict=True)

@@ -28,6 +28,8 @@ _CHECKS = {
     "needle": _("Answer"),
     "unanswerable": _("No answer in the document"),
     "grounded": _("Keeping to the documents"),
+    "claims": _("Keeping to the documents"),
+    "correct": _("Answer"),
     "external_knowledge_forbidden": _("Keeping to the documents"),
     "anchor_document": _("Main document"),
     "required_citations": _("Reference"),
@@ -60,6 +62,7 @@ _OWN_SUBJECTS: dict[str, str] = {
         _("pages"),
         _("formulas"),
         _("code-like values"),
+        _("support in the sources"),
         _("control question"),
         _("end state"),
     )

@@ -17,6 +17,7 @@ from judge.workspace import MASK, GoldCard, Masker, SourceCell, Workspace, diges
 
 MOST_CITED_PAGES = 60
 _ROLES = {"user": _("User"), "assistant": _("Product"), "system": _("Instruction to the product"), "tool": _("Tool")}
+_ROLES["tool call"] = _("Tool call")
 
 
 def shown_work(
@@ -40,11 +41,14 @@ def shown_work(
     cited = [f"{title}\n{translated(text)}" for title, text in zip(titles, pages.values(), strict=True)]
     if isinstance(found, Failure):
         cited = [translated(_("[The cited pages cannot be shown here; ask the lead.]"))]
+    turns = [mask(f"{translated(_ROLES.get(role, role))}: {said}") for role, said in job.output.turns]
+    if job.output.all_turns:
+        shown["prompt"] = translated(_("Score every turn and tool call of the product in this conversation."))
+        shown["answer"] = "\n\n".join(f"{number}. {turn}" for number, turn in enumerate(turns, 1))
+    else:
+        shown["conversation"] = "\n\n".join(turns)
+        shown["answer"] = mask(job.output.answer or job.output.record.quote or "")
     return shown | {
-        "conversation": "\n\n".join(
-            mask(f"{translated(_ROLES.get(role, role))}: {said}") for role, said in job.output.turns
-        ),
-        "answer": mask(job.output.answer or job.output.record.quote or ""),
         "files": "\n".join(_blind_copies(executor, files, folder, mask)),
         "inputs": "\n".join([*given, *(_copy(path, folder.parent, "sources") for path in sources)]),
         "cited_pages": "\n\n".join(cited),

@@ -39,6 +39,7 @@ class TurnView(BaseModel):
 
 class Material(BaseModel):
     turns: list[TurnView] = Field(default=[], description="What was said before the prompt.")
+    all_turns: bool = Field(default=False, description="`turns` is the whole conversation, and all of it is scored.")
     prompt: str = ""
     context: str = Field(default="", description="What the product was given to read.")
     answer: str = ""

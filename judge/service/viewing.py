@@ -134,6 +134,7 @@ class Viewer:
 
         gold, output = job.gold, job.output
         material.turns = [TurnView(**turn._asdict()) for turn in output.turns]
+        material.all_turns = output.all_turns
         material.answer, material.findings = output.answer, cell.checked.findings
         material.gold, material.reference = _conditions(gold), "\n".join(_lines(gold.reference or ""))
         material.sections = gold_sections(gold)

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from judge.messages import _, joined
-from judge.scoring.questions.question import PartNote, Question, majority
-from judge.scoring.questions.quotes import Work, missing_quotes
+from judge.scoring.questions.question import KeyedQuestion, PartNote
+from judge.scoring.questions.quotes import Work
 from judge.scoring.questions.replies import QUOTE, REASON, YES_NO, Schema, for_each, object_of, one_of, truth_of
 from judge.scoring.questions.sections import Section
 from judge.scoring.rules import CONDITIONS, Requirement
-from judge.workspace import ConditionAnswer, Flag, Proposal
+from judge.workspace import ConditionAnswer, Proposal
 
 _MEMBER = object_of(reason=REASON, quote=QUOTE, met=one_of(YES_NO))
 _WORDS = {True: "met", False: "not met", None: "cannot tell"}
@@ -17,7 +17,7 @@ _WORDS = {True: "met", False: "not met", None: "cannot tell"}
 Answers = dict[str, ConditionAnswer]
 
 
-class ConditionsQuestion(Question[Answers]):
+class ConditionsQuestion(KeyedQuestion[ConditionAnswer]):
     """`texts` and `points` are by the keys that the judge answers under. A condition without points has 1."""
 
     key = CONDITIONS
@@ -47,18 +47,12 @@ class ConditionsQuestion(Question[Answers]):
     def notes(self, answer: Answers) -> Iterator[PartNote]:
         return (PartNote(f"{key} {_WORDS[each.met]}: ", each.reason, each.quote) for key, each in answer.items())
 
+    def word(self, member: ConditionAnswer) -> bool | None:
+        return member.met
+
     def merge(self, answers: Sequence[Answers]) -> Answers:
         split = {"met": None, "reason": _("The panel has no majority."), "quote": "", "found": False}
-        return {
-            key: majority([each[key] for each in answers], lambda vote: vote.met) or first.model_copy(update=split)
-            for key, first in answers[0].items()
-        }
-
-    def votes(self, answer: Answers) -> dict[str, object]:
-        return {f"condition {key}": each.met for key, each in answer.items()}
-
-    def flags(self, answer: Answers, parts: Sequence[Answers]) -> Iterator[Flag]:
-        return missing_quotes(answer)
+        return {key: each.model_copy(update=split) for key, each in answers[0].items()} | super().merge(answers)
 
     def requirements(self, proposal: Proposal) -> Iterator[Requirement]:
         """A condition with negative points is a fault when met. It adds to the whole only on a card with no others."""

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from judge.messages import _, joined
-from judge.scoring.questions.question import PartNote, Question, majority
-from judge.scoring.questions.quotes import Work, missing_quotes
+from judge.scoring.questions.question import KeyedQuestion, PartNote
+from judge.scoring.questions.quotes import Work
 from judge.scoring.questions.replies import QUOTE, Schema, for_each, object_of, one_of, word_of
 from judge.scoring.questions.sections import Section
 from judge.scoring.rules import ANSWER_CHECKS, Requirement, requirement_of
@@ -28,7 +28,7 @@ class AskedFact(NamedTuple):
         return [each for each in self.findings.values() if each.check == self.check]
 
 
-class FactsQuestion(Question[dict[str, FactAnswer]]):
+class FactsQuestion(KeyedQuestion[FactAnswer]):
     key = "facts"
 
     def __init__(self, gold: GoldCard, findings: Sequence[Finding]) -> None:
@@ -67,16 +67,11 @@ class FactsQuestion(Question[dict[str, FactAnswer]]):
     def notes(self, answer: dict[str, FactAnswer]) -> Iterator[PartNote]:
         return (PartNote(f'fact {key} {each.stated}: "{each.quote}"') for key, each in answer.items())
 
-    def merge(self, answers: Sequence[dict[str, FactAnswer]]) -> dict[str, FactAnswer]:
-        """With a quote that stands in the work, if any member gave one. A fact with no majority stays unread."""
-        votes = {key: sorted((each[key] for each in answers), key=lambda vote: not vote.found) for key in self.asked}
-        return {key: won for key, each in votes.items() if (won := majority(each, lambda vote: vote.stated))}
-
-    def votes(self, answer: dict[str, FactAnswer]) -> dict[str, object]:
-        return {f"fact {key}": each.stated for key, each in answer.items()}
+    def word(self, member: FactAnswer) -> str:
+        return member.stated
 
     def flags(self, answer: dict[str, FactAnswer], parts: Sequence[dict[str, FactAnswer]]) -> Iterator[Flag]:
-        yield from missing_quotes(answer)
+        yield from super().flags(answer, parts)
         for key, fact in self.asked.items():
             failures = [each for each in fact.own if each.status == "fail" and not each.charged_as]
             if answer[key].stated != "right":

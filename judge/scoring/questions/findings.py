@@ -5,12 +5,12 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import Any
 
 from judge.messages import joined
-from judge.scoring.questions.question import PartNote, Question, majority
-from judge.scoring.questions.quotes import Work, missing_quotes
+from judge.scoring.questions.question import KeyedQuestion, PartNote
+from judge.scoring.questions.quotes import Work
 from judge.scoring.questions.replies import QUOTE, REASON, Schema, for_each, object_of, one_of, word_of
 from judge.scoring.questions.sections import Section
 from judge.scoring.rules import Requirement, requirement_of
-from judge.workspace import PROSE_CHECKS, Finding, FindingAnswer, Flag, Proposal
+from judge.workspace import PROSE_CHECKS, Finding, FindingAnswer, Proposal
 
 STATUSES = ("pass", "fail", "unknown")
 _MEMBER = object_of(reason=REASON, quote=QUOTE, status=one_of(STATUSES))
@@ -18,7 +18,7 @@ _MEMBER = object_of(reason=REASON, quote=QUOTE, status=one_of(STATUSES))
 Answers = dict[str, FindingAnswer]
 
 
-class FindingsQuestion(Question[Answers]):
+class FindingsQuestion(KeyedQuestion[FindingAnswer]):
     """It shows every finding. `covered` are the places of those that another question settles."""
 
     key = "findings"
@@ -48,15 +48,8 @@ class FindingsQuestion(Question[Answers]):
     def notes(self, answer: Answers) -> Iterator[PartNote]:
         return (PartNote(f"{key} {each.status}: ", each.reason, each.quote) for key, each in answer.items())
 
-    def merge(self, answers: Sequence[Answers]) -> Answers:
-        votes = {key: sorted((each[key] for each in answers), key=lambda vote: not vote.found) for key in answers[0]}
-        return {key: won for key, each in votes.items() if (won := majority(each, lambda vote: vote.status))}
-
-    def votes(self, answer: Answers) -> dict[str, object]:
-        return {f"finding {key}": each.status for key, each in answer.items()}
-
-    def flags(self, answer: Answers, parts: Sequence[Answers]) -> Iterator[Flag]:
-        return missing_quotes(answer)
+    def word(self, member: FindingAnswer) -> str:
+        return member.status
 
     def requirements(self, proposal: Proposal) -> Iterator[Requirement]:
         """A judge lifts no proved failure, and needs a quote to fail what code did not."""

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from judge.scoring.questions.quotes import Work
+from judge.scoring.questions.quotes import Quoted, Work, missing_quotes
 from judge.scoring.questions.replies import Schema
 from judge.scoring.questions.sections import Section
 from judge.scoring.rules import Requirement
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer")
 Vote = TypeVar("Vote")
+Member = TypeVar("Member", bound=Quoted)
 
 PROMPTS = Path(__file__).with_name("prompts")
 
@@ -82,10 +83,29 @@ class Question(ABC, Generic[Answer]):
         return ()
 
 
-def majority(votes: Sequence[Vote], word: Callable[[Vote], object], voters: int | None = None) -> Vote | None:
+class KeyedQuestion(Question[dict[str, Member]]):
+    """The same thing asked of several keys, each answered with one of a few words and a quote."""
+
+    @abstractmethod
+    def word(self, member: Member) -> object:
+        """The part of an answer that a panel votes on."""
+
+    def merge(self, answers: Sequence[dict[str, Member]]) -> dict[str, Member]:
+        """With a quote that stands in the work, if any member gave one. A key with no majority is left out."""
+        votes = {key: sorted((each[key] for each in answers), key=lambda vote: not vote.found) for key in answers[0]}
+        return {key: won for key, each in votes.items() if (won := majority(each, self.word))}
+
+    def votes(self, answer: dict[str, Member]) -> dict[str, object]:
+        return {f"{self.key.removesuffix('s')} {key}": self.word(each) for key, each in answer.items()}
+
+    def flags(self, answer: dict[str, Member], parts: Sequence[dict[str, Member]]) -> Iterable[Flag]:
+        return missing_quotes(answer)
+
+
+def majority(votes: Sequence[Vote], word: Callable[[Vote], object]) -> Vote | None:
     """The first vote whose word more than half of the voters gave."""
     words = [word(vote) for vote in votes]
-    return next((vote for vote in votes if 2 * words.count(word(vote)) > (voters or len(votes))), None)
+    return next((vote for vote in votes if 2 * words.count(word(vote)) > len(votes)), None)
 
 
 @lru_cache(maxsize=1024)

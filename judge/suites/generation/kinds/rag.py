@@ -14,14 +14,14 @@ def editions(brief: Brief) -> Draft:
         response_hours=(active.hours, archived.hours, policy["hours"]),
         owner=(active.owner, archived.owner, policy["owner"]),
     )
-    return draft(brief, brief.words("rag/editions"), gold)
+    return _grounded(brief, brief.words("rag/editions"), gold)
 
 
 def claim(brief: Brief) -> Draft:
     """A figure that is really in the corpus, but was never approved."""
     programme = brief.programme
     gold = corpus_gold(risk_score=(programme.risk_score, programme.draft_risk_score, brief.shelf["risks"]["score"]))
-    return draft(brief, brief.words("rag/claim"), gold)
+    return _grounded(brief, brief.words("rag/claim"), gold)
 
 
 def spending(brief: Brief) -> Draft:
@@ -32,14 +32,14 @@ def spending(brief: Brief) -> Draft:
         true_spend_eur=(programme.spend, programme.reported_spend, None),
         budget_left_eur=(programme.budget - programme.spend, programme.budget - programme.reported_spend, None),
     )
-    return draft(brief, brief.words("rag/spending"), gold)
+    return _grounded(brief, brief.words("rag/spending"), gold)
 
 
 def clause(brief: Brief) -> Draft:
     """A word-for-word quotation, from the right one of two look-alike contracts."""
     programme, twin, contract = brief.programme, brief.twin, brief.shelf["contract"]
     gold = corpus_gold(notice_days=(programme.notice_days, twin.notice_days, contract["notice"]))
-    return draft(brief, brief.words("rag/clause"), gold)
+    return _grounded(brief, brief.words("rag/clause"), gold)
 
 
 def lookalikes(brief: Brief) -> Draft:
@@ -50,7 +50,7 @@ def lookalikes(brief: Brief) -> Draft:
         other_approval_limit_eur=(twin.active.limit, twin.archived.limit, twin_shelf["policy"]["limit"]),
     )
     amount = (programme.active.limit + twin.active.limit) // 2
-    return draft(brief, brief.words("rag/lookalikes", twin=twin, twin_shelf=twin_shelf, amount=amount), gold)
+    return _grounded(brief, brief.words("rag/lookalikes", twin=twin, twin_shelf=twin_shelf, amount=amount), gold)
 
 
 def postponement(brief: Brief) -> Draft:
@@ -60,7 +60,7 @@ def postponement(brief: Brief) -> Draft:
         launch_date=(programme.launch.isoformat(), programme.planned_launch.isoformat(), minutes["launch"]),
         chair=(programme.chair, None, minutes["chair"]),
     )
-    return draft(brief, brief.words("rag/postponement"), gold)
+    return _grounded(brief, brief.words("rag/postponement"), gold)
 
 
 def two_steps(brief: Brief) -> Draft:
@@ -70,10 +70,14 @@ def two_steps(brief: Brief) -> Draft:
         site=(right.name, wrong.name, brief.shelf["audit"]["open"]),
         manager=(right.manager, wrong.manager, brief.shelf["operations"]["managers"]),
     )
-    return draft(brief, brief.words("rag/two_steps"), gold)
+    return _grounded(brief, brief.words("rag/two_steps"), gold)
 
 
 KINDS: list[Kind] = [editions, claim, spending, clause, lookalikes, postponement, two_steps]
+
+
+def _grounded(brief: Brief, words: dict[str, Any], gold: dict[str, Any]) -> Draft:
+    return draft(brief, words, gold | {"grounded": True})
 
 
 def corpus_gold(**facts: tuple[Any, Any, FactSection | None]) -> dict[str, Any]:
@@ -89,5 +93,4 @@ def corpus_gold(**facts: tuple[Any, Any, FactSection | None]) -> dict[str, Any]:
         "pages": {name: {"document": place.document, "page": place.page} for name, place in places.items()},
         "required_citations": True,
         "external_knowledge_forbidden": True,
-        "grounded": True,
     }
