@@ -10,10 +10,11 @@ from pydantic import Field
 from starlette.exceptions import HTTPException
 
 from judge.analysis import CellStanding
-from judge.experts import Assignment, expert_queue, pass_fail_codes, passed_on
+from judge.experts import Assignment, passed_on
 from judge.messages import _
 from judge.scoring import is_current
-from judge.service.cells import StoredCell, find_cell
+from judge.service.cells import StoredCell
+from judge.service.dealt import counting_scores, dealt_cell, drawn_keys, queue_of, score_histories
 from judge.service.records import Records
 from judge.service.scoresheets import FilledScoresheet, make_score
 from judge.service.viewing import Viewer
@@ -27,9 +28,7 @@ from judge.workspace import (
     ExpertEvent,
     ExpertScore,
     Workspace,
-    cell_scores,
     digest,
-    drawn_cells,
     expert_events,
     now,
     open_stored_cell,
@@ -82,38 +81,10 @@ class BlindCell:
         return str(self.latest.created_at) if self.latest else ""
 
 
-def queue_of(records: Records, expert: str) -> list[Assignment]:
-    """`done` says that this expert has scored the cell."""
-    return records.remember(("queue", expert), lambda: _own_queue(records, expert))
-
-
-def _own_queue(records: Records, expert: str) -> list[Assignment]:
-    """Cells that were dealt to nobody are open to all, and come last once someone else has scored them.
-
-    Each expert has an order of their own. It mixes runs that were sampled apart, and keeps two experts who share
-    cells from working through them in step.
-    """
-    queue = expert_queue(records, expert)
-    own = _own_scores(records, expert, queue)
-    queue.sort(key=lambda each: (each.done and each.key not in own, digest([each.code, expert.casefold()])))
-    return [each._replace(done=each.key in own) for each in queue]
-
-
-def _own_scores(records: Records, expert: str, queue: list[Assignment]) -> dict[CellKey, float]:
-    own = {}
-    for run in {each.key.run for each in queue}:
-        states = records.cells(run)
-        for score in records.expert_scores(run):
-            is_own = score.rater.casefold() == expert.casefold() and score.key in states
-            if is_own and score.final_score is not None and is_current(score, states[score.key]):
-                own[score.key] = score.final_score
-    return own
-
-
 def queue_entries(root: Path, records: Records, expert: str) -> list[QueueEntry]:
     queue = queue_of(records, expert)
-    own, prompts = _own_scores(records, expert, queue), _prompts(root, records, queue)
-    return [QueueEntry(each, prompts[each.key][0], own.get(each.key)) for each in queue]
+    scores, prompts = counting_scores(records, [each.key for each in queue]), _prompts(root, records, queue)
+    return [QueueEntry(each, prompts[each.key][0], scores[each.key].get(expert.casefold())) for each in queue]
 
 
 def _prompts(root: Path, records: Records, queue: list[Assignment]) -> dict[CellKey, tuple[str, str | None]]:
@@ -135,13 +106,12 @@ def _prompts(root: Path, records: Records, queue: list[Assignment]) -> dict[Cell
 
 def open_blind(records: Records, expert: str, code: str) -> BlindCell:
     """Another expert's code is answered like one that does not exist."""
-    key = next((drawn.key for drawn in drawn_cells(records) if drawn.code == code), None)
+    key = drawn_keys(records).get(code)
     if not (dealt := next((each for each in queue_of(records, expert) if each.key == key), None)):
         raise HTTPException(404, _("Your queue has no such work."))
-    run, system, task_id, trial = dealt.key
-    history = [score for score in cell_scores(records, dealt.key) if score.rater.casefold() == expert.casefold()]
-    cell = replace(find_cell(records, run, task_id, system, trial), pass_fail=dealt.code in pass_fail_codes(records))
-    return BlindCell(code, expert, cell, history, dealt.declined)
+    scores = score_histories(records, [dealt.key])[dealt.key]
+    history = [score for score in scores if score.rater.casefold() == expert.casefold()]
+    return BlindCell(code, expert, dealt_cell(records, dealt), history, dealt.declined)
 
 
 def has_opened(records: Records, blind: BlindCell, kind: EventKind) -> bool:
@@ -173,7 +143,7 @@ def submit_blind(
         score.source = CORRECTED if has_compared(records, blind) else BLIND
         score.opened_findings = has_opened(records, blind, "findings")
         score.created_at = now()
-        records.add_expert_scores([score])
+        records.save_from_desk(score)
     return score
 
 
@@ -186,7 +156,7 @@ def undo(records: Records, blind: BlindCell, replaces: str | None) -> None:
         _require_seen(blind, replaces)
         unscored: dict[str, object] = {"components": {}, "raw_score": None, "final_score": None}
         earlier = replace(blind, history=blind.history[:-1]).own or last.model_copy(update=unscored)
-        records.add_expert_scores([earlier.model_copy(update={"created_at": now()})])
+        records.save_from_desk(earlier.model_copy(update={"created_at": now()}))
 
 
 def _require_seen(blind: BlindCell, replaces: str | None) -> None:

@@ -8,12 +8,23 @@ from collections.abc import Callable, Collection, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from judge.analysis import CellPage, ScoreTable, Selection, Standing, browse, load_scores, load_standing
 from judge.errors import InputError
 from judge.messages import _, message_of
-from judge.workspace import WAIT_SECONDS, CellKey, CellState, JudgeInfo, RunInfo, Store, StoreBusy, Verdict
+from judge.workspace import (
+    WAIT_SECONDS,
+    CellKey,
+    CellState,
+    ExpertScore,
+    JudgeInfo,
+    RunInfo,
+    Store,
+    StoreBusy,
+    Verdict,
+    raters,
+)
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -34,6 +45,17 @@ class _Kept:
     entry: tuple[object, int, Any] | None = None  # the stamp, our own writes before it, the value
 
 
+class DeskSaves(NamedTuple):
+    """The scores that the desk has saved since `base`, the file's revision after any other write.
+
+    What does not read experts' scores is remembered under `base`, so that a save has almost nothing loaded again.
+    """
+
+    base: object = ()
+    scores: tuple[ExpertScore, ...] = ()
+    after: object = ()  # the revision that they left; None while a save holds the file
+
+
 class Records(Store):
     """What is returned is shared between requests, and must not be changed."""
 
@@ -43,6 +65,7 @@ class Records(Store):
         self._lock = threading.Lock()
         self._thread = threading.local()
         self._writes = self._old_answers = 0
+        self._saves = DeskSaves()
         self._probe: threading.Thread | None = None
         self._refusal = 0.0, 0.0  # when the latest wait for the file began, and when it was last turned away
 
@@ -55,6 +78,7 @@ class Records(Store):
                 self._kept.popitem(last=False)
         stamp, writes, entry = stamp or self.revision(), self._writes, kept.entry
         if entry and entry[0] == stamp:
+            kept.entry = stamp, writes, entry[2]
             return entry[2]
         if getattr(self._thread, "has_file", False):
             # Other threads are waiting for the file, so to wait for any of them would be a deadlock.
@@ -75,6 +99,21 @@ class Records(Store):
         """`remember` would answer at once."""
         entry = kept.entry if (kept := self._kept.get(key)) else None
         return entry is not None and entry[0] == self.revision()
+
+    def desk_saves(self) -> DeskSaves:
+        saves = self._saves
+        return saves if saves.after is None or saves.after == (now := self.revision()) else DeskSaves(now)
+
+    def save_from_desk(self, score: ExpertScore) -> None:
+        self._thread.saving = score
+        try:
+            self.add_expert_scores([score])
+        finally:
+            self._thread.saving = None
+
+    def raters(self) -> list[str]:
+        saves = self.desk_saves()
+        return [*self.remember("raters", lambda: raters(self), saves.base), *(score.rater for score in saves.scores)]
 
     def standing(self, run: str, judge: str | None, task_id: str) -> Standing:
         """One task's cells."""
@@ -98,8 +137,8 @@ class Records(Store):
         return self.remember(("judge", run, name), lambda: Store.pick_judge(self, run, name), self._stamp(run))
 
     def query(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
-        key = (sql, repr(parameters))
-        rows = self.remember(key, lambda: Store.query(self, sql, *parameters))
+        key, stamp = (sql, repr(parameters)), None if "expert_scores" in sql else self.desk_saves().base
+        rows = self.remember(key, lambda: Store.query(self, sql, *parameters), stamp)
         if len(rows) > MOST_ROWS_KEPT:
             with self._lock:
                 self._kept.pop(key, None)
@@ -137,15 +176,17 @@ class Records(Store):
 
         Most writes are one score in one run, and all the rest need not be loaded again.
         """
-        stamp = self.stamps().get(run)
-        return stamp if people or not stamp else stamp[:1]
+        if people:
+            return self.stamps().get(run)
+        return self.remember("stamps", self.stamps, self.desk_saves().base).get(run, ())[:1]
 
     def _connect(self, read_only: bool) -> AbstractContextManager["Connection"]:
         """Waits as the store does, but keeps note of it, so that other requests need not wait too."""
         started = time.monotonic()
         while True:
             try:
-                return super()._connect(read_only)
+                opened, score = super()._connect(read_only), getattr(self._thread, "saving", None)
+                return self._noting_save(opened, score) if score else opened
             except InputError as error:
                 if not isinstance(error, StoreBusy):
                     raise Unavailable(message_of(error)) from error
@@ -155,6 +196,22 @@ class Records(Store):
                         _("Another program has held the store for {wait_seconds:g} s.", wait_seconds=WAIT_SECONDS)
                     ) from error
                 time.sleep(random.uniform(0.01, 0.05))
+
+    @contextmanager
+    def _noting_save(self, opened: AbstractContextManager["Connection"], score: ExpertScore) -> Iterator["Connection"]:
+        """Both revisions are read while the file is locked, so no other process's write can pass for this one."""
+        import duckdb
+
+        with opened as connection:
+            before, after = self.desk_saves(), DeskSaves()
+            self._saves = before._replace(after=None)
+            try:
+                yield connection
+                with suppress(duckdb.Error):  # The score is committed, and closing the file tells of a full disk.
+                    connection.execute("CHECKPOINT")
+                    after = DeskSaves(before.base, (*before.scores, score), self.revision())
+            finally:
+                self._saves = after
 
     def _is_held(self) -> bool:
         """Another process has kept the file for longer than a reader should wait, and still has it."""

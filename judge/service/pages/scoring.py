@@ -12,9 +12,10 @@ from judge.scoring import is_current
 from judge.service import queues
 from judge.service.addresses import address
 from judge.service.context import Service, Shared, Who
+from judge.service.dealt import queue_of
 from judge.service.pages.forms import Posted, Typed
 from judge.service.pages.rendering import page, wants_json
-from judge.service.queues import BlindCell, open_blind, queue_of
+from judge.service.queues import BlindCell, open_blind
 from judge.service.scoresheets import LONGEST_COMMENT, Scoresheet, scoresheet, typed_scoresheet
 from judge.workspace import blamed_cards, drawn_cells
 
