@@ -1,7 +1,7 @@
 """Which experts' scores may speak for the cells that nobody scored, and what chance each had."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from statistics import NormalDist, fmean
 
 import numpy as np
@@ -10,7 +10,7 @@ from judge.analysis.metrics import TOTAL, Metric, taught_cells
 from judge.analysis.people import People
 from judge.analysis.table import ScoreTable, codes_of
 from judge.errors import InputError
-from judge.experts import Borrowed, borrowed_scores
+from judge.experts import Borrowed, borrowed_scores, pass_fail_codes
 from judge.messages import _
 from judge.stats import Codes, Floats, Mask, rank_sum_z
 from judge.workspace import CellKey, ExpertScore, Ruling
@@ -55,7 +55,7 @@ def labels_of(table: ScoreTable, metric: Metric = TOTAL) -> Labels:
     scores, picked = np.full((2, len(table)), np.nan)
     exact, assumed = np.where(table.scorable, metric.proved(table), np.nan), np.zeros(len(table), bool)
     given: dict[int, People | Borrowed] = {**dict(table.spoken()), **twins_of(table)}
-    for row, people in given.items():
+    for row, people in (_without_verdicts(table, given) if metric.needs_points else given).items():
         # Within a run, a twin's score serves only a cell that was drawn: to use more would skew the sample.
         is_known = isinstance(people, Borrowed) and people.from_elsewhere and not table.samples[row]
         if not table.scorable[row] or (isinstance(people, Borrowed) and not is_known and not table.drawn[row]):
@@ -112,6 +112,22 @@ def inclusion_probabilities(table: ScoreTable, labels: Labels) -> Floats:
             sizes, counts = np.bincount(system), np.bincount(system, scored[rows]).astype(int)
             chances[rows] = (counts / sizes)[system] if _is_uneven(counts, sizes) else scored[rows].mean()
     return chances
+
+
+def _without_verdicts(table: ScoreTable, given: dict[int, People | Borrowed]) -> dict[int, People | Borrowed]:
+    """Where experts gave a run points too, a pass is not its highest score, nor a fail its lowest."""
+    if not (asked := set(pass_fail_codes(table.store).values())):
+        return given
+    ends = (None, *(table.info.scale or (0, 1)))
+    graded = {table.run[row] for row in given if any(each.final_score not in ends for each in given[row].experts)}
+
+    def is_kept(score: ExpertScore) -> bool:
+        return score.key not in asked or bool(score.components) or score.raw_score not in ends
+
+    return {
+        row: replace(people, experts=list(filter(is_kept, people.experts))) if table.run[row] in graded else people
+        for row, people in given.items()
+    }
 
 
 def _mean(metric: Metric, records: Iterable[ExpertScore | Ruling]) -> float | None:

@@ -24,6 +24,7 @@ class Metric:
     name: str
     test: Callable[[Floats], Mask] | None = field(default=None, compare=False)
     criterion: str | None = None
+    needs_points: bool = field(default=False, compare=False)  # an expert's pass or fail does not tell it
 
     def judged(self, table: ScoreTable) -> Floats:
         """The judge's score of each cell, before the test."""
@@ -61,7 +62,7 @@ class Metric:
         return ranges.pop() if len(ranges) == 1 else None
 
 
-TOTAL = Metric("total")
+TOTAL = Metric("total", needs_points=True)
 
 
 def metric_named(table: ScoreTable, name: str | None) -> Metric:

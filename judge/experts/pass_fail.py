@@ -1,6 +1,6 @@
 """Samples whose cells experts pass or fail, whatever their rubric."""
 
-from judge.workspace import Store
+from judge.workspace import CellKey, Store
 
 
 def make_pass_fail(store: Store, sample: int) -> None:
@@ -8,6 +8,8 @@ def make_pass_fail(store: Store, sample: int) -> None:
         connection.execute("INSERT INTO pass_fail_samples VALUES (?)", [sample])
 
 
-def pass_fail_codes(store: Store) -> set[str]:
-    rows = store.query("SELECT code FROM sample_cells SEMI JOIN pass_fail_samples USING (sample) WHERE code NOT NULL")
-    return {code for (code,) in rows}
+def pass_fail_codes(store: Store) -> dict[str, CellKey]:
+    """Each code with its cell."""
+    cells = "sample_cells SEMI JOIN pass_fail_samples USING (sample)"
+    rows = store.query(f"SELECT code, run, system, task_id, trial FROM {cells} WHERE code NOT NULL")
+    return {code: CellKey(*key) for code, *key in rows}

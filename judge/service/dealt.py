@@ -47,7 +47,7 @@ def drawn_keys(records: Records) -> dict[str, CellKey]:
 def dealt_cell(records: Records, dealt: Assignment) -> StoredCell:
     run, system, task_id, trial = dealt.key
 
-    def read() -> tuple[dict[str, list[StoredCell]], set[str]]:
+    def read() -> tuple[dict[str, list[StoredCell]], Collection[str]]:
         tasks = {key.task_id for key in drawn_keys(records).values() if key.run == run}
         return find_cells(records, known_run(records, run), tasks), pass_fail_codes(records)
 

@@ -84,7 +84,7 @@ class Records(Store):
             # Other threads are waiting for the file, so to wait for any of them would be a deadlock.
             kept.entry = (stamp, writes, value := compute())
             return value
-        # Read your own writes: a saved score invalidates the cached pages.
+        # Read your own writes: an outdated value is served only if this service has saved nothing since.
         if entry and entry[1] == writes and self._is_held():
             self._old_answers += 1
             return entry[2]

@@ -193,11 +193,18 @@ def _file(root: Path, name: str) -> PluginCode:
     return PluginCode(name, str(path), hashlib.sha256(code).hexdigest(), code)
 
 
-def _installed() -> Iterator[PluginCode]:
+@lru_cache(maxsize=1)
+def _entry_points(_paths: tuple[str, ...]) -> list[Any]:
+    """Finding them reads a file of every installed package."""
     from importlib.metadata import entry_points
+
+    return sorted(entry_points(group=ENTRY_POINTS), key=lambda point: point.value)
+
+
+def _installed() -> Iterator[PluginCode]:
     from importlib.util import find_spec
 
-    for point in sorted(entry_points(group=ENTRY_POINTS), key=lambda point: point.value):
+    for point in _entry_points(tuple(sys.path)):
         name = ":".join(filter(None, [point.module, point.attr]))
         try:
             spec = find_spec(point.module)

@@ -1,7 +1,9 @@
 import resource
 import threading
 
+from judge.service.dealt import drawn_keys, queue_of, score_histories
 from judge.service.records import Records
+from judge.workspace import now
 from judge.workspace.formats.results import ExpertScore
 
 SCORE = ExpertScore(run="quuxly", system="Quuxly", task_id="R001", rater="anna", final_score=10)
@@ -39,3 +41,17 @@ def test_an_expert_is_told_that_the_disk_is_full_and_nothing_is_stored(people, s
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
     assert (refused.status_code, "disk is full" in refused.text, store.expert_scores("quuxly")) == (507, True, [])
+
+
+def test_a_save_at_the_desk_keeps_what_was_read_and_hides_no_other_write(store, codes):
+    records, key = Records(store.path), queue_of(Records(store.path), "anna")[0].key
+    drawn = drawn_keys(records)
+    assert not any(each.done for each in queue_of(records, "anna"))
+    records.save_from_desk(ExpertScore(**key._asdict(), rater="anna", final_score=10, created_at=now()))
+    assert drawn_keys(records) is drawn
+    assert [each.key for each in queue_of(records, "anna") if each.done] == [key]
+    assert len(records.expert_scores(key.run)) == 1
+
+    store.add_expert_scores([ExpertScore(**key._asdict(), rater="boris", final_score=20)])
+    records.save_from_desk(ExpertScore(**key._asdict(), rater="anna", final_score=30, created_at=now()))
+    assert [score.final_score for score in score_histories(records, [key])[key]] == [10, 20, 30]

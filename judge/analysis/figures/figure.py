@@ -18,7 +18,7 @@ from judge.errors import InputError
 from judge.messages import _
 from judge.stats import Trust
 
-ABOVE_ZERO = Metric("above zero", lambda scores: scores > 0)
+ABOVE_ZERO = Metric("above zero", lambda scores: scores > 0, needs_points=True)
 BASIS_WORDS: dict[Basis, str] = {
     "experts": _("experts"),
     "calibrated": _("calibrated"),

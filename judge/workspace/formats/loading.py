@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -150,6 +150,7 @@ def _parse_json(text: str, path: Path) -> Any:
         ) from error
 
 
+@lru_cache(maxsize=16)  # The service reads a rubric for every page; `_plain` copies what this gives.
 def _parse_yaml(text: str, path: Path) -> Any:
     import yaml
 
