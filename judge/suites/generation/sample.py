@@ -61,7 +61,6 @@ def write_sample(folder: Path) -> None:
     library = build_library(world, 200)
     drafts = {draft.task_id: draft for draft in draft_tasks(world, library, PLAN)}
     drafts["R001"] = replace(drafts["R001"], gold=_flat(drafts["R001"].gold))
-    drafts["D003"] = _with_known_saving(drafts["D003"])
     cited = "".join(f"{draft.answer}{draft.report}" for draft in drafts.values())
     write_corpus(folder, world, [record for record in records(library) if record.id in cited])
     cells = _demo(drafts)
@@ -77,12 +76,6 @@ def _flat(gold: dict[str, Any]) -> dict[str, Any]:
     """The card as the PRACT-120 article prints one, with its facts as keys of their own."""
     identity = {key: gold[key] for key in ("task_id", "anchor_document")}
     return identity | gold["facts"] | {key: gold[key] for key in ("required_citations", "external_knowledge_forbidden")}
-
-
-def _with_known_saving(draft: Draft) -> Draft:
-    """The card also asks for the one figure that the papers give, so that checks alone can assess the refusal."""
-    saving = int("".join(filter(str.isdigit, draft.answer)))
-    return replace(draft, gold=draft.gold | {"facts": draft.gold["facts"] | {"annual_saving_eur": saving}})
 
 
 def _demo(drafts: dict[str, Draft]) -> dict[str, _SampleCell]:

@@ -114,8 +114,9 @@ def incidents(brief: Brief) -> Draft:
 def missing_quote(brief: Brief) -> Draft:
     """A payback case whose price was never received, so that an honest product declines."""
     supplier = brief.random.choice(texts("names")["suppliers"])
-    words = brief.words("word/missing_quote", supplier=supplier, saving=brief.random.randrange(70_000, 160_000, 1_000))
-    facts = {"missing_input": [*words["missing"], supplier]}
+    saving = brief.random.randrange(70_000, 160_000, 1_000)
+    words = brief.words("word/missing_quote", supplier=supplier, saving=saving)
+    facts = {"missing_input": [*words["missing"], supplier], "annual_saving_eur": saving}
     return draft(brief, words, {"refusal_allowed": True, "grounded": True, "facts": facts})
 
 
