@@ -2,6 +2,7 @@
 
 import gettext
 import io
+import tomllib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -13,6 +14,7 @@ LANGUAGES = ("en", "ru")
 LOCALE = Path(__file__).with_name("locale")
 
 _language = ContextVar("language", default="en")
+_on_page = ContextVar("on_page", default=False)
 
 
 class Message(str):
@@ -72,6 +74,21 @@ def speaking(language: str) -> Iterator[None]:
         _language.reset(token)
 
 
+@contextmanager
+def on_page() -> Iterator[None]:
+    """Within the block, `translated` gives a message that names a command or a flag in its wording for pages."""
+    token = _on_page.set(True)
+    try:
+        yield
+    finally:
+        _on_page.reset(token)
+
+
+@cache
+def page_wording() -> dict[str, str]:
+    return tomllib.loads((LOCALE / "page_wording.toml").read_text(encoding="utf-8"))
+
+
 def translated(text: str, language: str | None = None) -> str:
     """A message in a language, by default the current one. Any other text comes back as it is.
 
@@ -79,10 +96,12 @@ def translated(text: str, language: str | None = None) -> str:
     'a, b и ещё 3'
     """
     language = language or _language.get()
-    if not isinstance(text, Message) or language == "en":
+    if not isinstance(text, Message) or (language == "en" and not _on_page.get()):
         return text
     catalogue, template = _catalogue(language), text.template
-    if text.plural:
+    if _on_page.get() and template in page_wording():
+        template = catalogue.gettext(page_wording()[template])
+    elif text.plural:
         template = catalogue.ngettext(template, text.plural, round(text.arguments["n"]))
     elif template:
         template = catalogue.gettext(template)
@@ -145,11 +164,11 @@ def _unpack(stored: Mapping[str, Any]) -> Message:
 @cache
 def _catalogue(language: str) -> gettext.NullTranslations:
     """The files are compiled when they are first needed, so there is no build step."""
-    from babel.messages.mofile import write_mo
-    from babel.messages.pofile import read_po
-
     catalogue = gettext.NullTranslations()
     for path in sorted((LOCALE / language).glob("*.po")):
+        from babel.messages.mofile import write_mo
+        from babel.messages.pofile import read_po
+
         compiled = io.BytesIO()
         write_mo(compiled, read_po(io.BytesIO(path.read_bytes()), locale=language))
         catalogue.add_fallback(gettext.GNUTranslations(io.BytesIO(compiled.getvalue())))

@@ -20,7 +20,7 @@ MOST_DISAGREEMENTS = 16
 MOST_AGREEMENTS = 4
 MOST_EXAMPLES = 4
 LEAST_GAP = 5
-_PROMPT_TOKENS = 24_000
+_PROMPT_TOKENS, _REPLY_TOKENS = 24_000, 2048
 _LONGEST_GUIDELINE = 400
 _SCHEMA = {
     "type": "object",
@@ -60,7 +60,7 @@ class Lesson:
 
 def guidelines_request(lessons: Sequence[Lesson], model: str, present: str, context_tokens: int | None) -> Request:
     ranked = sorted(lessons, key=lambda lesson: (-lesson.gap, not lesson.comment, lesson.case.key))
-    room = min(_PROMPT_TOKENS, (context_tokens or 2 * _PROMPT_TOKENS) // 2)
+    room = _room(context_tokens)
     apart = _spread_over_tasks([each for each in ranked if each.gap >= LEAST_GAP])[
         : min(MOST_DISAGREEMENTS, room // 400)
     ]
@@ -76,7 +76,21 @@ def guidelines_request(lessons: Sequence[Lesson], model: str, present: str, cont
         {"role": "system", "content": wording.render(rubrics=rubrics.values(), most=MOST_GUIDELINES).strip()},
         {"role": "user", "content": material},
     ]
-    return Request(model, messages, _SCHEMA, lambda text: read_json(text, _read, material), 1, 0.0, 2048)
+    return Request(model, messages, _SCHEMA, lambda text: read_json(text, _read, material), 1, 0.0, _REPLY_TOKENS)
+
+
+def filler(tokens: int) -> str:
+    """Stands for text that is yet to be written, when a turn is priced."""
+    return "the " * tokens
+
+
+def longest_request(model: str, context_tokens: int | None) -> Request:
+    messages = [{"role": "user", "content": filler(_room(context_tokens))}]
+    return Request(model, messages, _SCHEMA, str, 1, 0.0, _REPLY_TOKENS)
+
+
+def _room(context_tokens: int | None) -> int:
+    return min(_PROMPT_TOKENS, (context_tokens or 2 * _PROMPT_TOKENS) // 2)
 
 
 def general_guidelines(guidelines: Sequence[str], lessons: Sequence[Lesson]) -> list[str]:

@@ -6,13 +6,21 @@ from pathlib import Path
 
 import numpy as np
 
-from judge.alignment.lessons import Lesson, choose_examples, general_guidelines, guidelines_request
+from judge.alignment.lessons import (
+    Lesson,
+    choose_examples,
+    filler,
+    general_guidelines,
+    guidelines_request,
+    longest_request,
+)
 from judge.alignment.splits import TaskSplit, split_tasks
 from judge.alignment.versions import EXAMPLES_FILE, GUIDELINES_FILE, INSTRUCTIONS_FILE, adopt, write_version
 from judge.analysis import ScoreTable, cells_of, how_to_get_scores, labels_of, load_pooled, scorable_cells
 from judge.checks import Progress
-from judge.errors import InputError, counted, listed
-from judge.llm import Client, ModelOptions, Reply, Usage, total_cost
+from judge.errors import InputError, listed
+from judge.llm import Client, ModelOptions, Plan, Reply, Usage, total_cost, total_plan
+from judge.messages import _, message_of
 from judge.scoring import Inspected, LlmJudge, ScoreOptions, inspected_cells, judge_options
 from judge.stats import FEWEST_PAIRED_TASKS, cells_to_tell, contest, held_out
 from judge.workspace import (
@@ -72,19 +80,37 @@ def align_judge(
 
     No verdict is stored, so a judge that is not adopted leaves no trace in any run's figures.
     """
-    if not JUDGE_NAME.fullmatch(name):
-        raise InputError(f"--name {name}: {JUDGE_NAME_RULE}.")
-    known = name if name in workspace.settings.judges else None
-    options = judge_options(workspace, options, known, instructions).with_defaults(workspace.settings)
-    if not options.models:
-        raise InputError("No model is named. Give --model, or list `models` under [judge] in judge.toml.")
-    pool = scorable_cells(load_pooled(Store(workspace.database), runs, needs_judge=False))
-    turn = _Turn(workspace, pool, name, options, progress)
+    turn = _begin(workspace, runs, name, options, progress, instructions)
     try:
         turn.run(example_tokens)
     except _Stopped as why:
-        turn.report.stopped = str(why)
+        turn.report.stopped = message_of(why)
     return turn.report
+
+
+def plan_alignment(
+    workspace: Workspace, runs: Sequence[str], name: str, options: ModelOptions, progress: Progress
+) -> Plan:
+    """What a turn would spend. What the model has yet to write is taken at its usual length."""
+    return _begin(workspace, runs, name, options, progress, None).plan()
+
+
+def _begin(
+    workspace: Workspace,
+    runs: Sequence[str],
+    name: str,
+    options: ModelOptions,
+    progress: Progress,
+    instructions: Path | None,
+) -> "_Turn":
+    if not JUDGE_NAME.fullmatch(name):
+        raise InputError(_("--name {name}: {rule}.", name=name, rule=JUDGE_NAME_RULE))
+    known = name if name in workspace.settings.judges else None
+    options = judge_options(workspace, options, known, instructions).with_defaults(workspace.settings)
+    if not options.models:
+        raise InputError(_("No model is named. Give --model, or list `models` under [judge] in judge.toml."))
+    pool = scorable_cells(load_pooled(Store(workspace.database), runs, needs_judge=False))
+    return _Turn(workspace, pool, name, options, progress)
 
 
 class _Turn:
@@ -107,11 +133,32 @@ class _Turn:
         self._test = [key for key, side in sides if side == "test" and not np.isnan(labels.scores[self._rows[key]])]
         if not self._train or not self._can_tell(self._test):
             raise InputError(
-                f"Too few experts' scores to align on {listed(pool.runs)}: {len(self._train)} cells with their text "
-                f"can teach and {len(self._test)} can test. A test needs random scores of {FEWEST_TEST_CELLS} cells in "
-                f"{FEWEST_PAIRED_TASKS} tasks, and a hundred in all is a fair start. {how_to_get_scores(pool)}"
+                _(
+                    "Too few experts' scores to align on {names}: {n} cells with their text can teach and "
+                    "{test} can test. A test needs random scores of {cells} cells in "
+                    "{tasks} tasks, and a hundred in all is a fair start. {cure}",
+                    names=listed(pool.runs),
+                    n=len(self._train),
+                    test=len(self._test),
+                    cells=FEWEST_TEST_CELLS,
+                    tasks=FEWEST_PAIRED_TASKS,
+                    cure=how_to_get_scores(pool),
+                )
             )
         self.report = AlignmentRun(name, _task_ids(self._train), _task_ids(self._test))
+
+    def plan(self) -> Plan:
+        new = replace(self._old, guidelines=filler(EXAMPLE_TOKENS))
+        plans = [
+            LlmJudge(replace(self._options, definition=judge), self._workspace).plan(
+                map(self._inspected.__getitem__, keys)
+            )
+            for judge, keys in ((self._old, [*self._train, *self._test]), (new, self._test))
+        ]
+        client = Client(self._options, self._workspace.root, self._workspace.settings)
+        model = client.models[self._options.models[0]]
+        request = longest_request(model.name, model.context_tokens)
+        return total_plan([*plans, client.rehearse([request], lambda planner, each: planner.ask(each))])
 
     def run(self, example_tokens: int) -> None:
         before = self._judged(self._old, [*self._train, *self._test])
@@ -132,8 +179,11 @@ class _Turn:
         self.report.result = result
         if result.test_uses > 1:
             self.report.warnings.append(
-                f"This test set has now been used {result.test_uses} times. Each try is another chance to win by luck, "
-                "so have experts score fresh tasks before you trust a narrow win."
+                _(
+                    "This test set has now been used {test_uses} times. Each try is another chance to win by luck, "
+                    "so have experts score fresh tasks before you trust a narrow win.",
+                    test_uses=result.test_uses,
+                )
             )
 
     def _judged(self, definition: JudgeDefinition, keys: Collection[CellKey]) -> dict[CellKey, Verdict]:
@@ -149,9 +199,18 @@ class _Turn:
         self._stop_if_unanswered()
         failed = [verdict for verdict in verdicts if verdict.final_score is None]
         if len(failed) > MOST_FAILED * len(keys):
-            raise _Stopped(f"The judge gave no score to {len(failed)} of {len(keys)} cells: {failed[0].reason}")
+            raise _Stopped(
+                _(
+                    "The judge gave no score to {n} of {total} cells: {reason}",
+                    n=len(failed),
+                    total=len(keys),
+                    reason=failed[0].reason,
+                )
+            )
         if failed:
-            self.report.warnings.append(f"Left out, with no score: {listed(each.task_id for each in failed)}.")
+            self.report.warnings.append(
+                _("Left out, with no score: {names}.", names=listed(each.task_id for each in failed))
+            )
         return {verdict.key: verdict for verdict in verdicts if verdict.final_score is not None}
 
     def _lessons(self, verdicts: dict[CellKey, Verdict]) -> list[Lesson]:
@@ -166,20 +225,20 @@ class _Turn:
                 score, mask = 100 * (self._scores[row] - low) / (high - low or 1), self._cells[key].masker(rivals)
                 lessons.append(Lesson(case, verdicts[key], people, float(score), self._split.unit[key], mask))
         if not lessons:
-            raise InputError("Every training cell has a gold card that was ruled wrong; mend the cards first.")
+            raise InputError(_("Every training cell has a gold card that was ruled wrong; mend the cards first."))
         return lessons
 
     def _guidelines(self, lessons: list[Lesson]) -> list[str]:
         client, replies = Client(self._options, self._workspace.root, self._workspace.settings), list[Reply]()
         model = client.models[self._options.models[0]]
         request = guidelines_request(lessons, model.name, self._old.guidelines, model.context_tokens)
-        self._count(client.complete([(None, request)], lambda _, reply: replies.append(reply)))
+        self._count(client.complete([(None, request)], lambda _label, reply: replies.append(reply)))
         self._stop_if_unanswered()
         if replies[0].error:
-            raise _Stopped(f"The model wrote no guidelines: {replies[0].error}")
+            raise _Stopped(_("The model wrote no guidelines: {error}", error=replies[0].error))
         kept = general_guidelines(replies[0].value, lessons)
         if dropped := len(replies[0].value) - len(kept):
-            self.report.warnings.append(f"{counted(dropped, 'guideline')} named a gold value, and had to go.")
+            self.report.warnings.append(_("Guidelines dropped for naming a gold value: {dropped}.", dropped=dropped))
         return kept
 
     def _compare(
@@ -188,7 +247,7 @@ class _Turn:
         """Each judge is calibrated on the test cells alone, since the new one has seen the others."""
         keys = [key for key in self._test if key in before and key in after]
         if not self._can_tell(keys):
-            raise _Stopped(f"Both judges scored only {len(keys)} test cells, which is too few to compare them.")
+            raise _Stopped(_("Both judges scored only {n} test cells, which is too few to compare them.", n=len(keys)))
         pool, rows = self._pool, [self._rows[key] for key in keys]
         expert, scale = self._scores[rows], pool.info.scale
         system = np.unique(np.array(pool.system_names())[rows], return_inverse=True)[1]
@@ -241,9 +300,9 @@ class _Turn:
 
     def _stop_if_unanswered(self) -> None:
         if self.report.usage.budget_spent:
-            raise _Stopped("The budget is spent, so nothing is decided yet.")
+            raise _Stopped(_("The budget is spent, so nothing is decided yet."))
         if self._options.files and self._options.files.has_calls():
-            raise _Stopped("Calls wait for their replies, so nothing is decided yet.")
+            raise _Stopped(_("Calls wait for their replies, so nothing is decided yet."))
 
 
 def _readable(
@@ -258,7 +317,13 @@ def _readable(
             output, gold = pool.output[wanted[cell.key]], pool.gold[wanted[cell.key]]
             if cell.output and isinstance(cell.gold, GoldCard):
                 if output != cell.output.sha256 or gold not in (None, cell.gold.gold_sha256):
-                    raise InputError(f"{cell.key.task_id} of `{run}` has changed; run `judge score {run}` first.")
+                    raise InputError(
+                        _(
+                            "{task_id} of `{run}` has changed; run `judge score {run}` first.",
+                            task_id=cell.key.task_id,
+                            run=run,
+                        )
+                    )
                 cells[cell.key] = cell
         reached = inspected_cells(workspace, source, ScoreOptions(), progress, {key for key in cells if key.run == run})
         inspected |= {each.case.key: each for each in reached if each.case}

@@ -16,7 +16,7 @@ from judge.errors import InputError, listed
 from judge.experts import known_note
 from judge.messages import _
 from judge.stats import Mask, deal, draw
-from judge.workspace import AboutCell, Candidate, Store, drawn_cells, errored_cells, save_sample
+from judge.workspace import AboutCell, Candidate, Store, drawn_cells, errored_cells, save_sample, withdrawn_codes
 
 OVERLAP = 0.2
 SCORE_BANDS = 4
@@ -78,7 +78,12 @@ def sample_runs(
     else:
         strata = [strata[row] for (row,) in units]
     seed = secrets.randbelow(2**31) if seed is None else seed
-    random, is_taken = np.random.default_rng(seed), pool.drawn | ~np.isnan(labels.scores)
+    withdrawn = withdrawn_codes(store)
+    dealt = {cell.key for cell in drawn_cells(store) if cell.code not in withdrawn}
+    random, is_taken = (
+        np.random.default_rng(seed),
+        np.array([key in dealt for key in pool.keys]) | ~np.isnan(labels.scores),
+    )
     taken, wanted = np.array([is_taken[unit].any() for unit in units]), max(n // 2, 1) if paired else n
     chances, picks = np.zeros(len(units)), list[int]()
     for places in (np.flatnonzero(~taken), np.flatnonzero(taken)):

@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from judge.cli.import_answers import ReplaceOption, RubricOption
-from judge.cli.import_scores import parse_scale
 from judge.cli.options import HERE, JsonOption, WorkspaceOption
 from judge.cli.output import number, print_json, print_table, say, warn
 from judge.errors import counted
@@ -29,7 +28,7 @@ def import_log(
     as_json: JsonOption = False,
 ) -> None:
     """Import an Inspect log or a promptfoo result: its answers, and its scorers as judges."""
-    from judge.importing import import_logs
+    from judge.importing import import_logs, parse_scale
     from judge.workspace import Workspace
 
     scales = {name: parse_scale(ends) for name, _, ends in (text.rpartition("=") for text in scale or ())}

@@ -1,6 +1,5 @@
 """`judge import scores`."""
 
-import math
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +8,7 @@ import typer
 
 from judge.cli.options import HERE, JsonOption, MapOption, WorkspaceOption, column_map
 from judge.cli.output import print_json, say, warn
-from judge.errors import InputError, listed
+from judge.errors import listed
 
 
 class Role(StrEnum):
@@ -49,7 +48,7 @@ def import_scores(
 ) -> None:
     """Import experts' scores, or those of any other judge."""
     from judge.experts import import_scores as import_file
-    from judge.importing import invalid_lines
+    from judge.importing import invalid_lines, parse_scale
     from judge.workspace import Store, Workspace
 
     done = import_file(
@@ -81,13 +80,3 @@ def import_scores(
         say(f"Of {done.rows} rows, {len(done.invalid)} were skipped as invalid and {done.empty_rows} had no score.")
     for note in done.notes:
         say(note)
-
-
-def parse_scale(text: str) -> tuple[float, float]:
-    try:
-        low, high = (float(end.replace(",", ".")) for end in text.split(":"))
-    except ValueError:
-        low = high = math.nan
-    if not -math.inf < low < high < math.inf:
-        raise InputError(f"--scale {text}: write the lowest score, a colon and the highest, such as 1:5.")
-    return low, high

@@ -49,7 +49,7 @@ def sample(
 ) -> None:
     """Choose cells for experts at random, and deal them out."""
     from judge.analysis import sample_runs
-    from judge.experts import Assignment, check_sheet_path, expert_queue, make_pass_fail, write_sheet
+    from judge.experts import Assignment, check_sheet_path, expert_queue, make_pass_fail, split_names, write_sheet
     from judge.service import Tokens
     from judge.workspace import Workspace
 
@@ -62,7 +62,7 @@ def sample(
         check_sheet_path(out, force=force)
     drawn = None
     if n:
-        people = [name.strip() for given in experts or () for name in given.split(",") if name.strip()]
+        people = split_names(",".join(experts or ()))
         drawn = sample_runs(store, names, n, experts=people, overlap=overlap, judge=judge, seed=seed, paired=paired)
         if pass_fail:
             make_pass_fail(store, drawn.id)

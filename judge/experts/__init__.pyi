@@ -11,6 +11,7 @@ from .gold_wording import (
     name_in_words as name_in_words,
 )
 from .imports import import_scores as import_scores
+from .names import split_names as split_names
 from .pass_fail import make_pass_fail as make_pass_fail, pass_fail_codes as pass_fail_codes
 from .product_names import sampled_names as sampled_names
 from .queues import (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from judge.experts.twins import borrowed_scores
 from judge.messages import joined, ngettext
 from judge.scoring import is_current
-from judge.workspace import AboutCell, CellKey, ExpertEvent, Store, drawn_cells, expert_events
+from judge.workspace import AboutCell, CellKey, ExpertEvent, Store, drawn_cells, expert_events, withdrawn_codes
 
 
 class Assignment(NamedTuple):
@@ -42,6 +42,7 @@ def expert_queue(store: Store, expert: str | None = None, runs: Sequence[str] | 
     for event in expert_events(store, "declined"):
         refused[event.key][event.rater.casefold()] = event
     queue: dict[tuple[CellKey, str | None], Assignment] = {}
+    withdrawn = withdrawn_codes(store)
     twins = borrowed_scores(store, {cell.key.run for cell in drawn})
     for cell in (cell for cell in drawn if cell.key in scorers and (scorers[cell.key] or cell.key not in twins)):
         gone, scored = refused[cell.key], scorers[cell.key]
@@ -54,7 +55,9 @@ def expert_queue(store: Store, expert: str | None = None, runs: Sequence[str] | 
             if expert is None or name is None or name.casefold() == expert.casefold():
                 done = name.casefold() in scored if name else bool(scored)
                 reason = gone[name.casefold()].reason if name and name.casefold() in gone and not done else None
-                queue[cell.key, (expert or name or "").casefold()] = Assignment(cell.key, cell.code, name, done, reason)
+                if done or cell.code not in withdrawn:
+                    dealt = Assignment(cell.key, cell.code, name, done, reason)
+                    queue[cell.key, (expert or name or "").casefold()] = dealt
         # Whoever took a cell that had been left to anyone keeps it.
         if expert and gone and expert.casefold() in scored:
             queue.setdefault((cell.key, expert.casefold()), Assignment(cell.key, cell.code, expert, True))

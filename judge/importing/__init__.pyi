@@ -3,7 +3,6 @@ from .answers.importing import (
     TABLE_SUFFIXES as TABLE_SUFFIXES,
     ImportedAnswers as ImportedAnswers,
     import_answers as import_answers,
-    lost_scores as lost_scores,
     refuse_loss as refuse_loss,
     table_path as table_path,
 )
@@ -12,6 +11,7 @@ from .problems import invalid_lines as invalid_lines
 from .scores.building import GivenPoints as GivenPoints, SeenCell as SeenCell, build_expert_score as build_expert_score
 from .scores.columns import COMPONENTS as COMPONENTS, criterion_named as criterion_named, is_total as is_total
 from .scores.importing import import_score_file as import_score_file, preview_scores as preview_scores
+from .scores.scales import parse_scale as parse_scale
 from .scores.targets import ImportTarget as ImportTarget
 from .scores.values import rules_of as rules_of
 from .several_runs import (

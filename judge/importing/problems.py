@@ -4,9 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from judge.errors import listed
-from judge.messages import _, ngettext
+from judge.messages import _, joined, ngettext
 
 PROBLEMS_SHOWN = 20
 LINES_SHOWN = 12
@@ -64,3 +65,19 @@ def grouped_problems(problems: Iterable[tuple[int, str]]) -> list[str]:
     if rest := sorted({line for at in list(lines.values())[PROBLEMS_SHOWN:] for line in at}):
         shown.append(_("other problems on lines {lines}", lines=listed(rest, 2000)))
     return shown
+
+
+def refusal_of_rows(path: Path, invalid: Sequence[Invalid], some_are_good: bool) -> str:
+    lines: list[str] = [
+        ngettext(
+            "{path}: {n} row cannot be imported, so nothing was.",
+            "{path}: {n} rows cannot be imported, so nothing was.",
+            len(invalid),
+            path=path,
+        )
+    ]
+    lines += [joined("", ["  ", line]) for line in invalid_lines(invalid)]
+    lines.append(
+        _("Correct them, or pass --skip-invalid to import the other rows.") if some_are_good else _("Correct them.")
+    )
+    return joined("\n", lines)

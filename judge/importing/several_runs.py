@@ -11,7 +11,7 @@ from pathlib import Path
 from judge.checks import Progress
 from judge.errors import InputError
 from judge.importing.answers.importing import ImportedAnswers, import_answers, refuse_loss, table_path
-from judge.llm import Plan, total_cost
+from judge.llm import Plan, total_plan
 from judge.scoring import ScoreOptions, Scoring, plan_run, score_run
 from judge.workspace import InvalidCard, Store, Workspace, open_source
 
@@ -93,9 +93,7 @@ def plan_runs(workspace: Workspace, runs: Sequence[str], options: ScoreOptions, 
     if problems:
         rest = len(problems) - PROBLEMS_SHOWN
         raise InputError("\n".join(problems[:PROBLEMS_SHOWN] + [f"And {rest} more."] * (rest > 0)))
-    plans = [plan_run(workspace, run, options, progress) for run in runs]
-    totals = {name: total_cost(*(getattr(plan, name) for plan in plans)) for name in Plan.model_fields}
-    return Plan.model_validate(totals)
+    return total_plan([plan_run(workspace, run, options, progress) for run in runs])
 
 
 def _faults(workspace: Workspace, run: str, only: Sequence[str]) -> Iterator[str]:

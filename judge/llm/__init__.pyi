@@ -6,4 +6,4 @@ from .json_replies import read_json as read_json
 from .options import ModelOptions as ModelOptions
 from .requests import BadReply as BadReply, Reply as Reply, Request as Request
 from .tokens import LIKELY_IMAGE_TOKENS as LIKELY_IMAGE_TOKENS, prompt_tokens as prompt_tokens
-from .usage import Plan as Plan, Usage as Usage, total_cost as total_cost
+from .usage import Plan as Plan, Usage as Usage, total_cost as total_cost, total_plan as total_plan

@@ -1,5 +1,7 @@
 """What a command's calls came to, and what they would come to."""
 
+from collections.abc import Sequence
+
 from pydantic import BaseModel, Field
 
 
@@ -28,6 +30,11 @@ class Plan(BaseModel):
     output_tokens: int = 0
     cost_usd: float | None = 0.0
     max_cost_usd: float | None = 0.0
+
+
+def total_plan(plans: Sequence[Plan]) -> Plan:
+    totals = {name: total_cost(*(getattr(plan, name) for plan in plans)) for name in Plan.model_fields}
+    return Plan.model_validate(totals)
 
 
 def total_cost(*costs: float | None) -> float | None:

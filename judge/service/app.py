@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from starlette.staticfiles import StaticFiles
 from judge.errors import InputError, Trouble, Unreadable, listed
 from judge.experts import NewerRuling
 from judge.llm import ModelOptions
-from judge.messages import _, message_of, speaking, translated
+from judge.messages import _, message_of, on_page, speaking, translated
 from judge.service import api, pages
 from judge.service.addresses import address
 from judge.service.context import Service
@@ -60,7 +60,7 @@ def build_service(workspace: Workspace, tokens: Tokens, models: ModelOptions) ->
         lifespan=running,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.service = service
+    app.state.service, app.state.notes = service, {}
     app.include_router(api.router)
     app.include_router(pages.router)
     app.include_router(operator.router)
@@ -98,8 +98,9 @@ def _refused(request: Request, error: Exception) -> Response:
         # These errors name runs and their folders.
         status, detail = 409, _("Something in the workspace needs a lead's attention; the service's log says what.")
     # Pages link to the API's downloads, and a person who follows such a link gets a page.
-    detail = translated(detail).encode(errors="replace").decode()
     is_api = path.startswith("/api/") and request.headers.get("sec-fetch-mode") != "navigate"
+    with nullcontext() if is_api else on_page():
+        detail = translated(detail).encode(errors="replace").decode()
     if is_api or wants_json(request):
         return JSONResponse({"detail": detail}, status, headers)
     if status == 401:

@@ -14,7 +14,7 @@ from judge.service.jobs import Jobs
 from judge.service.records import Records
 from judge.service.tokens import Caller, Tokens, clean_name
 from judge.service.viewing import Viewer
-from judge.workspace import Run, Workspace, open_run, raters
+from judge.workspace import Run, Workspace, open_run
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Service:
             name = clean_name(name)
         except InputError as error:
             raise HTTPException(422, message_of(error)) from None
-        return next((known for known in raters(self.records) if known.casefold() == name.casefold()), name)
+        return next((known for known in self.records.raters() if known.casefold() == name.casefold()), name)
 
     def author(self, caller: Caller, given: str | None, field: str) -> str:
         """The token's name. Only where there are no tokens does a caller say who they are."""

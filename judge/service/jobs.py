@@ -1,4 +1,4 @@
-"""Run scoring jobs one at a time, and take up again those that a restart cut short."""
+"""Run jobs one at a time, and take up again those that a restart cut short."""
 
 import logging
 import os
@@ -8,38 +8,33 @@ from contextlib import closing
 from pathlib import Path
 
 import psutil
-from pydantic import BaseModel, Field
+from pydantic import Field
 from starlette.exceptions import HTTPException
 
 from judge.errors import listed
 from judge.llm import ModelOptions
 from judge.messages import _, packed
 from judge.processes import Failure, Worker
-from judge.service.job_process import score_job
+from judge.service.job_process import run_job
 from judge.service.scoresheets import POSTED
 from judge.service.uploads import safe_name
-from judge.workspace import JobProgress, ScoringJob, Store, Workspace, claim_job, now, open_jobs, save_job
+from judge.workspace import JobProgress, JobTask, ScoringJob, Store, Workspace, claim_job, now, open_jobs, save_job
 
 MOST_ATTEMPTS = 3
 IDLE_SECONDS = 30
 STOPPED = _("The job was stopped.")
 
 
-class JobOrder(BaseModel):
+class JobOrder(JobTask):
     """There is no way to name an address: the server's keys go only where its operator sends them."""
 
     model_config = POSTED
 
-    run: str
     models: list[str] | None = Field(
         default=None,
         description="Of those that `judge serve --model` or judge.toml names. By default the server's judge; "
         "an empty list scores by checks alone.",
     )
-    judge: str | None = Field(default=None, description="The NAME of a [judges.NAME] in judge.toml.")
-    dry_run: bool = Field(default=False, description="Work out the calls, tokens and cost, and call no model.")
-    only: list[str] = Field(default=[], description="Globs of task IDs.")
-    samples: int | None = Field(default=None, ge=1, le=100)
     budget: float | None = Field(default=None, ge=0, description="US dollars. It can only lower the server's budget.")
 
 
@@ -66,9 +61,13 @@ class Jobs:
     def submit(self, order: JobOrder) -> ScoringJob:
         workspace = Workspace(self._root)
         names = sorted({*workspace.run_names(), *(run.name for run in self._store.runs(with_hidden=True))})
-        run = order.run if order.run in names else safe_name(order.run, _("The run's name"))
-        if run not in names:
-            raise HTTPException(404, _("There is no run `{run}`; the runs are {names}.", run=run, names=listed(names)))
+        run, *others = runs = [
+            *dict.fromkeys(n if n in names else safe_name(n, _("The run's name")) for n in order.runs)
+        ]
+        for name in set(runs) - set(names):
+            raise HTTPException(404, _("There is no run `{run}`; the runs are {names}.", run=name, names=listed(names)))
+        if others and order.kind == "score":
+            raise HTTPException(422, _("Score one run at a time."))
         own = self._models.with_defaults(workspace.settings)
         # Some providers take an address as a model's name, so a caller may only choose among the operator's.
         offered, named = self.offered_models(workspace), workspace.settings.judges.get(order.judge or "")
@@ -93,13 +92,11 @@ class Jobs:
                 ),
             )
         job = ScoringJob(
+            **order.model_dump(exclude={"run", "other_runs", "models", "budget"}),
             id=secrets.token_hex(8),
             run=run,
+            other_runs=others,
             models=usual if order.models is None else order.models,
-            judge=order.judge,
-            dry_run=order.dry_run,
-            only=order.only,
-            samples=order.samples,
             budget=min((most for most in (order.budget, own.budget) if most is not None), default=None),
             created_at=now(),
         )
@@ -107,16 +104,20 @@ class Jobs:
         self._wake.set()
         return job
 
-    def own_models(self, workspace: Workspace) -> list[str]:
-        return list(self._models.with_defaults(workspace.settings).models)
+    def offered_judges(self, workspace: Workspace) -> dict[str, str]:
+        """For a form: each choice, and its label."""
+        own = list(self._models.with_defaults(workspace.settings).models)
+        named = {f"named:{name}": name for name in workspace.settings.judges}
+        models = {f"model:{name}": name for name in self.offered_models(workspace) if [name] != own}
+        return ({"own": " + ".join(own)} if own else {}) | named | models
 
     def offered_models(self, workspace: Workspace) -> list[str]:
-        settings = workspace.settings
+        settings, own = workspace.settings, self._models.with_defaults(workspace.settings).models
         named = [model for judge in settings.judges.values() for model in judge.models]
-        return list(dict.fromkeys([*self.own_models(workspace), *settings.judge.models, *settings.models, *named]))
+        return list(dict.fromkeys([*own, *settings.judge.models, *settings.models, *named]))
 
     def open_for(self, run: str) -> list[ScoringJob]:
-        return [job for job in open_jobs(self._store) if job.run == run and not job.dry_run]
+        return [job for job in open_jobs(self._store) if job.run == run and job.kind == "score" and not job.dry_run]
 
     def cancel(self, job: ScoringJob) -> None:
         """Replies that have come stay in the archive, so the same job later pays only for the rest."""
@@ -148,9 +149,7 @@ class Jobs:
     def _finish(self, job: ScoringJob) -> None:
         if job.attempts > MOST_ATTEMPTS:
             job.error = _(
-                "The service went down {most_attempts} times during this job; try `judge score {run}`.",
-                most_attempts=MOST_ATTEMPTS,
-                run=job.run,
+                "The service went down {times} times during this job; its log may say why.", times=MOST_ATTEMPTS
             )
         else:
             self._run(job)
@@ -180,11 +179,11 @@ class Jobs:
             self._running = job.id
             if self._stopping.is_set() or job.id in self._cancelled:
                 return
-            outcome = self._worker.run(score_job, self._root, job, base_url, progress=progress)
+            outcome = self._worker.run(run_job, self._root, job, base_url, progress=progress)
         if not isinstance(outcome, Failure):
             job.result, job.error = outcome
         elif not self._stopping.is_set():
-            job.error = _("The scoring job {reason}; try `judge score {run}`.", reason=outcome.reason, run=job.run)
+            job.error = _("The job {reason}. The replies that came are kept.", reason=outcome.reason)
 
 
 def _identity(pid: int) -> str:

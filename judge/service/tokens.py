@@ -57,6 +57,9 @@ class Tokens:
     def names(self) -> list[str]:
         return [entry.name for entry in self._read()]
 
+    def roles(self) -> dict[str, Role]:
+        return {entry.name: entry.role for entry in self._read()}
+
     def identify(self, token: str) -> Caller | None:
         if not self.required:
             return Caller(name=None, role="lead")

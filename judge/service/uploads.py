@@ -7,7 +7,7 @@ import tempfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
@@ -16,7 +16,7 @@ from pydantic import BaseModel, Field, SkipValidation
 from starlette.exceptions import HTTPException
 
 from judge.errors import InputError, Unreadable, listed
-from judge.importing import import_answers
+from judge.importing import ImportedAnswers, import_answers
 from judge.messages import _, masked, message_of, ngettext
 from judge.service.records import Unavailable
 from judge.workspace import (
@@ -148,17 +148,32 @@ def save_run(workspace: Workspace, run: str, content: IO[bytes]) -> Uploaded:
 
 
 def save_table(
+    workspace: Workspace, run: str, name: str, content: IO[bytes], mapping: Sequence[str], rubric: str | None
+) -> Uploaded:
+    """The rows go into the store, and the file is not kept."""
+    name = safe_name(name, _("The file's name"))
+    with tempfile.TemporaryDirectory() as folder:
+        _copy(content, Path(folder), (name,), workspace.settings.limits.file_mb)
+        try:
+            imported = store_table(workspace, Path(folder, name), run, mapping, rubric)
+        except StoreBusy as error:
+            raise Unavailable(message_of(error)) from None
+        except (InputError, Unreadable) as error:
+            raise HTTPException(422, _naming(error, Path(folder, name), name)) from None
+    return Uploaded(run=imported.run, files=[], rows=imported.rows, warnings=imported.notes)
+
+
+def store_table(
     workspace: Workspace,
+    path: Path,
     run: str,
-    name: str,
-    content: IO[bytes],
     mapping: Sequence[str],
     rubric: str | None,
-    approve: Callable[[str, RowChanges], None] | None = None,
-) -> Uploaded:
-    """The rows go into the store, and the file is not kept. `approve` is as for `import_answers`."""
-    run, name = safe_name(run, _("The run's name")), safe_name(name, _("The file's name"))
-    stored = Store(workspace.database).find_run(run)
+    *,
+    skip_invalid: bool = False,
+) -> ImportedAnswers:
+    """The caller has settled that the run's earlier rows may be replaced."""
+    stored = Store(workspace.database).find_run(run := safe_name(run, _("The run's name")))
 
     def check(run: str, changes: RowChanges) -> None:
         if stored and stored.is_open and changes.new_cells:
@@ -169,18 +184,8 @@ def save_table(
                 run=run,
             )
             raise HTTPException(409, refusal)
-        if approve:
-            approve(run, changes)
 
-    with tempfile.TemporaryDirectory() as folder:
-        _copy(content, Path(folder), (name,), workspace.settings.limits.file_mb)
-        try:
-            imported = import_answers(workspace, Path(folder, name), run, mapping, rubric, approve=check)
-        except StoreBusy as error:
-            raise Unavailable(message_of(error)) from None
-        except (InputError, Unreadable) as error:
-            raise HTTPException(422, _naming(error, Path(folder, name), name)) from None
-    return Uploaded(run=imported.run, files=[], rows=imported.rows, warnings=imported.notes)
+    return import_answers(workspace, path, run, mapping, rubric, skip_invalid=skip_invalid, approve=check)
 
 
 def _naming(error: Exception, path: Path, name: str) -> str:

@@ -27,6 +27,7 @@ from .formats.gold import (
     GoldCard as GoldCard,
     InvalidCard as InvalidCard,
     Scenario as Scenario,
+    load_card as load_card,
     module_of as module_of,
     split_address as split_address,
 )
@@ -124,9 +125,11 @@ from .storage.alignments import (
 )
 from .storage.answers import (
     RowChanges as RowChanges,
+    find_row as find_row,
     read_rows as read_rows,
     row_ids as row_ids,
     spooled as spooled,
+    systems_of as systems_of,
     write_rows as write_rows,
 )
 from .storage.calibrations import (
@@ -152,6 +155,7 @@ from .storage.cell_records import (
     verdicts_with_gold as verdicts_with_gold,
 )
 from .storage.database import WAIT_SECONDS as WAIT_SECONDS, insert as insert, now as now
+from .storage.deals import deals_of as deals_of, withdraw_deal as withdraw_deal, withdrawn_codes as withdrawn_codes
 from .storage.expert_events import (
     EventKind as EventKind,
     ExpertEvent as ExpertEvent,
@@ -162,7 +166,9 @@ from .storage.exports import export_lines as export_lines, import_export as impo
 from .storage.faults import StoreBusy as StoreBusy, is_disk_full as is_disk_full
 from .storage.items import Item as Item, read_items as read_items, write_items as write_items
 from .storage.jobs import (
+    JobKind as JobKind,
     JobProgress as JobProgress,
+    JobTask as JobTask,
     ScoringJob as ScoringJob,
     claim_job as claim_job,
     find_job as find_job,

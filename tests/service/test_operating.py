@@ -4,7 +4,6 @@ import io
 import json
 import re
 import zipfile
-from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -13,10 +12,9 @@ from judge.llm import ModelOptions
 from judge.workspace import Store, Workspace
 from tests.support.browser import open_page
 from tests.support.fake_llm import FakeLlm, error
-from tests.support.service import eventually, serving, write
+from tests.support.service import eventually, followed, post, serving, write
 
 PROMPT = "Какой лимит?\n\n  Ответь <b>кратко</b>."
-TABLE = "question,reply_text\nCapital of France?,Paris\nCapital of Peru?,Lima\n"
 
 
 @pytest.fixture
@@ -25,11 +23,6 @@ def suite(tmp_path):
     for task in ("R1", "R2", "R3"):
         files |= {f"tasks/{task}/prompt.txt": PROMPT, f"gold/{task}.json": {"facts": {"limit": 987654}}}
     return write(tmp_path, files)
-
-
-def post(client, address, files=None, **fields):
-    client.get("/jobs")
-    return client.post(address, data={"form_token": client.cookies["judge_form"], **fields}, files=files)
 
 
 def test_answers_are_entered_sealed_priced_scored_and_dealt_in_a_browser(browser, suite):
@@ -77,9 +70,9 @@ def test_answers_are_entered_sealed_priced_scored_and_dealt_in_a_browser(browser
         page.get_by_role("link", name="июнь 1").click()
         page.get_by_label("Experts, separated").fill("anna")
         page.get_by_role("button", name="Deal").click()
-        expect(page.get_by_text("Drawn so far: 1. Waiting for an expert: 1.")).to_be_visible()
+        expect(page.get_by_text("1 cell is drawn. Dealt to anna (1).")).to_be_visible()
         sheet = client.get(page.get_by_role("link", name="blind sheet").get_attribute("href"))
-        assert "sheet.xlsx" in zipfile.ZipFile(io.BytesIO(sheet.content)).namelist()
+        assert any(name.endswith(".xlsx") for name in zipfile.ZipFile(io.BytesIO(sheet.content)).namelist())
     store = Store(Workspace(suite).database)
     verdicts = store.verdicts("июнь 1", store.pick_judge("июнь 1"))
     assert [(verdict.status, verdict.sealed) for verdict in verdicts] == [
@@ -102,39 +95,11 @@ def test_an_answer_can_be_mended_until_it_is_sealed(suite):
             "b.txt": "3",
         }
         assert json.loads((cell / "run.json").read_bytes()) == {"outcome": "answered"}
-        assert "Sealed now: 1." in post(client, "/runs/r/manage", action="seal").text
+        assert "Sealed now: 1." in followed(client, post(client, "/runs/r/manage", action="seal")).text
         assert post(client, here, outcome="answered", answer="Нет").status_code == 409
         assert post(client, f"{here}?trial=2", outcome="answered", answer="Нет").status_code == 303
         assert client.post(here, data={"outcome": "answered", "answer": "x"}).status_code == 403
         assert client.get("/runs/r/tasks/..%2Fgold/inputs/1").status_code == 404
-
-
-def test_a_table_is_uploaded_once_its_columns_are_named(tmp_path):
-    with serving(tmp_path) as client:
-        file = {"file": ("quiz.csv", TABLE.replace("reply_text", "zz"))}
-        assert post(client, "/upload", file).status_code == 422
-        assert "2 answers are stored." in post(client, "/upload", file, map="answer=zz\r\n").text
-        assert post(client, "/upload", file, map="answer=zz").status_code == 409
-        assert post(client, "/upload", file, map="answer=zz", replace="1").status_code == 200
-
-
-def test_a_table_that_would_remove_rows_waits_for_a_confirmation_in_numbers(cli, tmp_path):
-    rows = ["id,model,question,answer", "1,alpha,Capital?,Oslo", "1,beta,Capital?,Bergen", "2,alpha,Lake?,Mjosa"]
-    write(tmp_path, {"t.csv": "\n".join(rows), "e.csv": "task_id,system,rater,score\n1,beta,ann,20\n"})
-    cli("import", "answers", tmp_path / "t.csv", "--workspace", tmp_path)
-    for run in ("t", "scores"):
-        cli("import", "scores", tmp_path / "e.csv", "--run", run, "--as", "expert", "--workspace", tmp_path)
-    cells = partial(Store(Workspace(tmp_path).database).query, "SELECT run, count(*) FROM cells GROUP BY 1 ORDER BY 1")
-    file = {"file": ("t.csv", "\n".join(rows[:2]))}
-    with serving(tmp_path) as client:
-        assert "1 other row" in post(client, "/upload", file, run="scores", replace="1").text
-        asked = post(client, "/upload", file, replace="1").text
-        assert all(text in asked for text in ("2 removed", "leave the run: beta", "removes 1 row of"))
-        fields = dict(re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', asked))
-        del fields["form_token"]
-        assert cells() == [("scores", 1), ("t", 3)]
-        assert "1 answer is stored." in post(client, "/upload", **fields).text
-    assert cells() == [("scores", 1), ("t", 1)]
 
 
 def test_a_hidden_run_leaves_the_lists_and_the_queues_and_comes_back_whole(client):
@@ -163,5 +128,5 @@ def test_a_job_can_be_stopped(suite):
 
 
 def test_an_experts_token_opens_none_of_it(people):
-    for address in ("/upload", "/jobs", "/runs/quuxly/manage", "/runs/quuxly/tasks/R001"):
+    for address in ("/upload", "/jobs", "/people", "/runs/quuxly/manage", "/runs/quuxly/tasks/R001"):
         assert (people["anna"].get(address).status_code, people["lev"].get(address).status_code) == (403, 200)

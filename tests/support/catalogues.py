@@ -10,19 +10,21 @@ from babel.messages.catalog import Catalog
 from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
-from judge.messages import LOCALE
+from judge.messages import LOCALE, page_wording
 from judge.workspace.formats.rubric import DEFAULT_RUBRIC, load_rubric
 
 METHODS = {".py": "python", ".html": "jinja2.ext:babel_extract"}
-KEYWORDS = {"_": None, "ngettext": (1, 2)}
+KEYWORDS = {"_": None, "ngettext": (1, 2), "BadValue": None}
 
 
 def marked(paths=()):
     """Each message's ID: its template, or its singular and plural."""
     for path in paths or sorted(LOCALE.parent.rglob("*.*")):
-        if path.suffix in METHODS and (b"_(" in (source := path.read_bytes()) or b"ngettext(" in source):
+        if path.suffix in METHODS and (any(f"{word}(".encode() in path.read_bytes() for word in KEYWORDS)):
             found = extract_from_file(METHODS[path.suffix], path, KEYWORDS, options={"silent": "false"})
-            yield from (message for _, message, *_ in found)
+            yield from (message for _, message, *_ in found if message)
+        elif path.name == "page_wording.toml":
+            yield from page_wording().values()
         elif path.suffix == ".yaml" and path.resolve().parent == DEFAULT_RUBRIC.resolve().parent:
             rubric = load_rubric(path)
             for name, component in rubric.components.items():
@@ -42,6 +44,7 @@ def forms(strings):
 
 def untranslated(paths=()):
     done = {forms(entry.id)[0] for entry in entries() if all(forms(entry.string)) and not entry.fuzzy}
+    done |= page_wording().keys()  # What pages say in their place is translated.
     return [message for message in dict.fromkeys(marked(paths)) if forms(message)[0] not in done]
 
 

@@ -45,6 +45,18 @@ def finished(client, job):
     return eventually(look)
 
 
+def post(client, address, files=None, **fields):
+    """Send a form as a page would."""
+    if "judge_form" not in client.cookies:
+        client.get("/jobs")
+    return client.post(address, data={"form_token": client.cookies["judge_form"], **fields}, files=files)
+
+
+def followed(client, response):
+    assert response.status_code == 303, response.text
+    return client.get(response.headers["location"])
+
+
 def client_of(url, token=None):
     headers = {"Authorization": f"Bearer {token}"} if token else {}
     return httpx.Client(base_url=str(url), headers=headers, timeout=120, trust_env=False, verify=False)

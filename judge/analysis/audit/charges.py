@@ -11,7 +11,7 @@ ROUNDING = 0.05
 
 
 class Charge(NamedTuple):
-    """`points` is by component, where None is the total. `how` says who found the fault, and whether it is proved."""
+    """`points` are the final score's, by component or None. `how` says who found the fault, and if it is proved."""
 
     what: str
     subject: str
@@ -32,9 +32,13 @@ def charges_of(verdict: Verdict, rubric: Rubric | None) -> list[Charge]:
             if rest > ROUNDING:
                 reason = verdict.proposal.reasons.get(name, "")
                 charges.append(Charge(_("The judge's own view"), "", reason, _("read by the judge"), {name: rest}))
+    if verdict.final_score is None:
+        return [charge._replace(points={}) for charge in charges]
+    raw = 100 if verdict.raw_score is None else verdict.raw_score
+    charges = _sharing(100 - raw, charges, rubric) if rubric else charges
     if verdict.rules:
         is_proved = set(verdict.rules) <= set(verdict.proved_rules)
-        lost = (100 if verdict.raw_score is None else verdict.raw_score) - (verdict.final_score or 0)
+        lost = round(raw, 1) - round(verdict.final_score, 1)
         made_up = verdict.proposal.fabrication if verdict.proposal else None
         charges.append(
             Charge(
@@ -48,6 +52,25 @@ def charges_of(verdict: Verdict, rubric: Rubric | None) -> list[Charge]:
             )
         )
     return charges
+
+
+def _sharing(lost: float, charges: list[Charge], rubric: Rubric) -> list[Charge]:
+    """The charges in the score's own points, which add up to `lost` even when each is rounded to a tenth.
+
+    A component's point weighs what the rubric says, and more where other components were not assessed.
+    """
+    units = {name: each.weight / (each.high - each.low) for name, each in rubric.components.items()}
+    weights = [{name: points * units.get(name or "", 1) for name, points in each.points.items()} for each in charges]
+    if lost > ROUNDING and not any(weights):  # The cell passes or fails, and its first fault settles that.
+        charges = charges or [Charge(_("The judge's own view"), "", "", _("read by the judge"), {})]
+        weights = [{None: 1}, *weights[1:]]
+    whole, lost = sum(sum(each.values()) for each in weights), 100 - round(100 - lost, 1)
+    so_far = 0.0
+    for points in weights:
+        for name, weight in points.items():
+            before, so_far = so_far, so_far + weight
+            points[name] = round(round(lost * so_far / whole, 1) - round(lost * before / whole, 1), 1)
+    return [charge._replace(points=points) for charge, points in zip(charges, weights, strict=True)]
 
 
 def _charge(verdict: Verdict, fault: Deduction) -> Charge:

@@ -12,7 +12,7 @@ from judge.errors import InputError, listed
 from judge.messages import _
 from judge.scoring import choose_pairs
 from judge.stats import deal, draw
-from judge.workspace import Ballot, CellKey, PairSide, Store, Winner, read_ballots, save_ballots
+from judge.workspace import Ballot, CellKey, PairSide, Store, Winner, read_ballots, save_ballots, withdrawn_codes
 
 OVERLAP = 0.2
 
@@ -91,7 +91,7 @@ def dealt_ballots(store: Store) -> list[DealtBallot]:
             return []
         runs = sorted({side.key.run for ballot in ballots for side in ballot[:2]})
         outputs = {key: state.output_sha256 for run in runs for key, state in store.cells(run).items()}
-        votes = VotedPairs(store, runs)
+        votes, withdrawn = VotedPairs(store, runs), withdrawn_codes(store)
     cast: dict[tuple[CellKey, CellKey], dict[str, tuple[Winner, str]]] = defaultdict(dict)
     for pair, rater, outcome, comment in zip(
         *map(votes.experts.get, ("pair", "rater", "outcome", "comment")), strict=True
@@ -100,4 +100,5 @@ def dealt_ballots(store: Store) -> list[DealtBallot]:
         cast[a, b][rater.casefold()] = WINNERS[outcome], comment
         cast[b, a][rater.casefold()] = WINNERS[1 - outcome], comment
     standing = (each for each in ballots if all(outputs.get(side.key) == side.output_sha256 for side in each[:2]))
-    return [DealtBallot(ballot, cast[ballot.a.key, ballot.b.key]) for ballot in standing]
+    dealt = (DealtBallot(ballot, cast[ballot.a.key, ballot.b.key]) for ballot in standing)
+    return [each for each in dealt if not (each.waits and each.ballot.code in withdrawn)]

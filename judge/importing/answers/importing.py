@@ -14,7 +14,7 @@ from judge.importing.answers.rows import PlacedRow, rows_of, tell_apart
 from judge.importing.answers.stored import StoredRows
 from judge.importing.answers.values import name_in
 from judge.importing.layouts import find_layout, load_layouts
-from judge.importing.problems import Invalid, grouped_problems, invalid_lines
+from judge.importing.problems import Invalid, grouped_problems, refusal_of_rows
 from judge.messages import Message, _, joined, message_of, ngettext
 from judge.readers import read_tables
 from judge.scoring import corpus_of
@@ -263,19 +263,3 @@ def _notes(rows: list[PlacedRow]) -> Iterator[str]:
             yield _(
                 "Each row has an ID of its own, so the systems do not pair up. Pass --map task_id= to pair by prompt."
             )
-
-
-def refusal_of_rows(path: Path, invalid: list[InvalidAnswer], some_are_good: bool) -> str:
-    lines: list[str] = [
-        ngettext(
-            "{path}: {n} row cannot be imported, so nothing was.",
-            "{path}: {n} rows cannot be imported, so nothing was.",
-            len(invalid),
-            path=path,
-        )
-    ]
-    lines += [joined("", ["  ", line]) for line in invalid_lines(invalid)]
-    lines.append(
-        _("Correct them, or pass --skip-invalid to import the other rows.") if some_are_good else _("Correct them.")
-    )
-    return joined("\n", lines)

@@ -8,6 +8,7 @@ from judge.errors import InputError, listed
 from judge.importing.scores.columns import COMPONENTS, Role, criterion_named, find_columns, holds_scores
 from judge.importing.scores.targets import TOTAL, ImportTarget
 from judge.importing.scores.values import NUMBER, text_of
+from judge.messages import _
 from judge.text import Table
 
 
@@ -71,13 +72,23 @@ def require_scores(table: Table, columns: ScoreColumns, runs: Sequence[ImportTar
         cure += f", or --criteria {shlex.quote(','.join(likely)) if len(likely) == 1 else 'COLUMN,COLUMN'} to average"
     elif components := [name for run in runs for name in run.components()]:
         cure += f", or --map CRITERION=COLUMN for {listed(dict.fromkeys(components))}"
-    found = f"{listed(likely, 40)} may hold them" if likely else f"the header has {listed(table.header)}"
-    raise InputError(f"{table.name}: say which columns are scores; {found}. Pass {cure}.")
+    names = listed(likely or table.header, 40)
+    found = _("{names} may hold them", names=names) if likely else _("the header has {names}", names=names)
+    raise InputError(
+        _("{file}: say which columns are scores; {found}. Pass {cure}.", file=table.name, found=found, cure=cure)
+    )
 
 
 def _header(table: Table, name: str) -> str:
     if not (header := criterion_named(name, table.header)):
-        raise InputError(f"--criteria {name}: {table.name} has no such column; it has {listed(table.header)}.")
+        raise InputError(
+            _(
+                "--criteria {name}: {file} has no such column; it has {names}.",
+                name=name,
+                file=table.name,
+                names=listed(table.header),
+            )
+        )
     return header
 
 

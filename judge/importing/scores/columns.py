@@ -8,6 +8,7 @@ from typing import Literal
 from judge.errors import InputError, listed
 from judge.importing.answers.columns import ROLES
 from judge.importing.scores.values import BadValue, score_of
+from judge.messages import _
 from judge.text import Table, column_key
 
 Role = Literal["expert", "judge"]
@@ -112,7 +113,15 @@ def find_columns(table: Table, role: Role, criteria: Iterable[str] = (), mapping
         if not column:
             continue
         if not (header := criterion_named(column, table.header)):
-            raise InputError(f"--map {name}={column}: {table.name} has no such column; it has {listed(table.header)}.")
+            raise InputError(
+                _(
+                    "--map {name}={column}: {file} has no such column; it has {names}.",
+                    name=name,
+                    column=column,
+                    file=table.name,
+                    names=listed(table.header),
+                )
+            )
         if field := _FIELDS.get(column_key(name)):
             fields[field] = header
         else:
@@ -125,7 +134,14 @@ def find_columns(table: Table, role: Role, criteria: Iterable[str] = (), mapping
         key = column_key(bare(header))
         field = _FIELDS.get(key)
         if field in fields and field not in mapped and key == column_key(bare(fields[field])):
-            raise InputError(f"{table.name}: `{fields[field]}` and `{header}` name the same column. Remove one.")
+            raise InputError(
+                _(
+                    "{file}: `{a}` and `{b}` name the same column. Remove one.",
+                    file=table.name,
+                    a=fields[field],
+                    b=header,
+                )
+            )
         if field not in ("score", "total") and criterion_named(header, criteria):
             others.append(header)
         elif field and field not in fields and field not in mapped:
@@ -143,8 +159,12 @@ def find_columns(table: Table, role: Role, criteria: Iterable[str] = (), mapping
         fields["task"] = fields["id"]
     if not {"code", "item", "task", "prompt", "messages"} & fields.keys():
         raise InputError(
-            f"{table.name}: no column says which cell a row is about; the header has {listed(table.header)}. "
-            "Name one `task_id` or `item_id`, or pass --map task_id=COLUMN or --map prompt=COLUMN."
+            _(
+                "{file}: no column says which cell a row is about; the header has {names}. Name one `task_id`"
+                " or `item_id`, or pass --map task_id=COLUMN or --map prompt=COLUMN.",
+                file=table.name,
+                names=listed(table.header),
+            )
         )
     # The user has said where the scores are, or the column holds IDs.
     is_named = mapped & fields.keys() & {"score", "total"}

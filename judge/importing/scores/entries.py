@@ -24,10 +24,11 @@ from judge.importing.scores.values import (
     whole_number,
     yes_or_no,
 )
+from judge.messages import _, message_of
 from judge.text import Row, Table, cell_text, is_blank, structure_in, value_at
 from judge.workspace import AnswerRow, CellKey, DrawnCell, Item, Store, drawn_cells
 
-BOTH_SCORED_AND_DECLINED = "the cell has both a score and a reason to decline; clear one of them"
+BOTH_SCORED_AND_DECLINED = _("the cell has both a score and a reason to decline; clear one of them")
 
 
 @dataclass
@@ -94,8 +95,12 @@ class Reader:
         columns = self.columns_of(table)
         if "rater" not in columns.fields and not self.default_rater:
             raise InputError(
-                f"{table.name}: no column says who gave the scores; the header has {listed(table.header)}. "
-                f"Name one `{'rater' if self.role == 'expert' else 'judge'}`, or pass --rater NAME."
+                _(
+                    "{file}: no column says who gave the scores; the header has {names}. Name one `rater`, or "
+                    "pass --rater NAME.",
+                    file=table.name,
+                    names=listed(table.header),
+                )
             )
         is_named = bool(self.criteria) or any(header in self.mapping.values() for header in columns.scored)
         require_scores(table, columns, self._runs_in(table), is_named)
@@ -113,12 +118,12 @@ class Reader:
                 else:
                     self._take(row, columns.fields, columns.scored, table)
             except BadValue as problem:
-                self.invalid.append(Invalid(row.line, str(problem), table.sheet))
+                self.invalid.append(Invalid(row.line, message_of(problem), table.sheet))
 
     def read_items(self, table: Table) -> int:
         """Take each item's task, module and text from a file that lists items. Gives how many match no cell."""
         fields = find_columns(table, self.role).fields
-        present = {key for key, _ in self.entries}
+        present = {key for key, _rater in self.entries}
         present |= {key for run in {key.run for key in present} for key in self.open_run(run).states}
         by_id: dict[str, list[CellKey]] = {}
         for key in present:
@@ -134,7 +139,9 @@ class Reader:
                 for key in keys:
                     self._describe(key, cell)
             except BadValue as problem:
-                raise InputError(f"{table.name}, line {row.line}: {problem}.") from None
+                raise InputError(
+                    _("{file}, line {line}: {problem}.", file=table.name, line=row.line, problem=problem)
+                ) from None
         return strays
 
     def columns_of(self, table: Table) -> ScoreColumns:
@@ -146,7 +153,7 @@ class Reader:
             codes = {text_of(row.values[fields["code"]]).upper() for row in table.rows}
             return [self.open_run(run) for run in {cell.key.run for cell in self.drawn if cell.code in codes}]
         if "run" not in fields and not self.run:
-            raise InputError(f"{table.name} has no `run` column. Say which run it scores with --run RUN.")
+            raise InputError(_("{file} has no `run` column. Say which run it scores with --run RUN.", file=table.name))
         named = {text_of(row.values[fields["run"]]) for row in table.rows} if "run" in fields else {""}
         return [self.open_run(run) for run in {name or self.run or "" for name in named} - {""}]
 
@@ -171,7 +178,7 @@ class Reader:
         key, drawn = self._cell(cell)
         target = self.open_run(key.run)
         if not name:
-            raise BadValue(f"the {'rater' if self.role == 'expert' else 'judge'} is empty; name one, or pass --rater")
+            raise BadValue("the rater is empty; name one, or pass --rater")
         rater, rubric = target.rater(name), target.rubric(key)
         points: dict[str, float | None] = {}
         entry = self.entries.get((key, rater)) or ScoreEntry(table.sheet, row.line, drawn=drawn)
@@ -195,8 +202,12 @@ class Reader:
         for criterion, value in points.items():
             if entry.points.get(criterion, value) != value:
                 raise BadValue(
-                    f"{rater} already gave {key.task_id} another score for {criterion or 'the total'} "
-                    f"(from line {entry.line}); keep one, or tell them apart by `system` or `trial`"
+                    "{rater} already gave {task_id} another score for {criterion} (from line {line}); "
+                    "keep one, or tell them apart by `system` or `trial`",
+                    rater=rater,
+                    task_id=key.task_id,
+                    criterion=criterion or _("the total"),
+                    line=entry.line,
                 )
         self._describe(key, cell)
         self.entries[key, rater] = entry
@@ -220,7 +231,7 @@ class Reader:
             self.rows -= 1
             return
         if answer not in ("n/a", 0, 1):
-            raise BadValue(f"`{fields['met']}` is {answer:g}; write yes, no or N/A")
+            raise BadValue("`{column}` is {answer:g}; write yes, no or N/A", column=fields["met"], answer=answer)
         if self.role != "expert":
             raise BadValue("only experts' answers to conditions can be imported; pass --as expert")
         key, drawn = self._cell(cell)
@@ -230,16 +241,20 @@ class Reader:
             raise BadValue("the rater is empty; name one, or pass --rater")
         known = gold.all_conditions if (gold := target.gold(key)) else {}
         if (condition := text_of(cell["condition"]).lower()) not in known:
-            raise BadValue(f"the gold card has no condition `{condition}`; it has {listed(known)}")
+            raise BadValue(
+                "the gold card has no condition `{condition}`; it has {names}", condition=condition, names=listed(known)
+            )
         entry = self.entries.setdefault((key, target.rater(name)), ScoreEntry(table.sheet, row.line, drawn=drawn))
         entry.conditions[condition] = None if answer == "n/a" else bool(answer)
 
     def _cell(self, cell: dict[str, Any]) -> tuple[CellKey, DrawnCell | None]:
         if "code" in cell:
             if not (drawn := self._codes.get(code := text_of(cell["code"]).upper())):
-                raise BadValue(f"the code `{code}` is from no sample of this workspace; put back the one it had")
+                raise BadValue(
+                    "the code `{code}` is from no sample of this workspace; put back the one it had", code=code
+                )
             if drawn.key not in self.open_run(drawn.key.run).states:
-                raise BadValue(f"the cell behind {code} has left its run; remove the row")
+                raise BadValue("the cell behind {code} has left its run; remove the row", code=code)
             # A sheet may have been written after the draw, and notes which card and output it showed.
             match text_of(cell.get("version")).split(":"):
                 case [drawn.code, gold, output]:
@@ -248,7 +263,7 @@ class Reader:
         names = ("run", "item", "task", "system", "trial", "prompt", "messages", "answer")
         spelled = tuple(text_of(cell[name]) if name in cell else "" for name in names)
         if spelled not in self._cells:
-            run, item, task, system, trial, *_ = spelled
+            run, item, task, system, trial, *_texts = spelled
             if not (run := run or self.run or ""):
                 raise BadValue("the run is empty; name it, or pass --run")
             target = self.open_run(run)

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from judge.errors import InputError, counted, listed
+from judge.errors import InputError, listed
 from judge.importing.layouts import ExportLayout, find_layout, has_path, load_layouts, with_rows
 from judge.importing.problems import grouped_problems
 from judge.importing.scores.columns import Role, field_of, holds_scores
 from judge.importing.scores.targets import Scale
 from judge.importing.scores.values import BadValue, Score, id_of, score_of, text_of
+from judge.messages import _
 from judge.text import Row, Table, column_key, is_blank, structure_in, value_at
 
 LAYOUTS = load_layouts(Path(__file__).with_name("exports.toml"))
@@ -45,7 +46,9 @@ class _Record:
 def plain_scores(table: Table, role: Role, mapping: Mapping[str, str], criteria: Sequence[str]) -> PlainScores:
     """Each dotted path of `mapping` becomes a column too."""
     if not table.rows and table.bad_rows:
-        raise InputError(f"{table.name} has no row that can be read; {grouped_problems(table.bad_rows)[0]}.")
+        raise InputError(
+            _("{file} has no row that can be read; {why}.", file=table.name, why=grouped_problems(table.bad_rows)[0])
+        )
     respelled, paths = _respelled(table), [path for path in mapping.values() if "." in path]
     rows = layout.rows(respelled) if (layout := find_layout(respelled, LAYOUTS)) else table
     # A path that leads somewhere only in the file as it stands says that the user reads it another way.
@@ -72,7 +75,7 @@ def _from_export(
     scale = (layout.scale[0], layout.scale[1]) if layout.scale else None
     inside = [name for name in names if scale and name in table.header and _is_within(table, name, scale)]
     if inside and not chosen and (strays := [name for name in names if name not in inside]):
-        notes.append(f"{listed(strays)}: left out for another scale; pass --map score=NAME and --scale.")
+        notes.append(_("{names}: left out for another scale; pass --map score=NAME and --scale.", names=listed(strays)))
     names, plain = inside or names, PlainScores(table, dict(mapping), scale if inside else None, notes)
     if role == "judge" and layout.scorers and not chosen:
         plain.table = with_rows(table, [], _by_judge(records, names))
@@ -81,7 +84,7 @@ def _from_export(
         plain.table = with_rows(table, table.header, named)
     elif len(names) == 1 and not chosen:
         plain.mapping["score"] = names[0]
-        notes.append(f"Its one score, `{names[0]}`, is the total.")
+        notes.append(_("Its one score, `{name}`, is the total.", name=names[0]))
     elif names:  # A score among the task's own data is somebody else's.
         plain.mapping = {total: "" for total in _TOTALS if total not in map(field_of, names)} | plain.mapping
     return plain
@@ -109,7 +112,7 @@ def _of_role(table: Table, layout: ExportLayout, role: Role, notes: list[str]) -
     wanted = next((kinds for kinds in layout.sources[role] if set(kinds) & set(sources)), [])
     kept = [row for row, source in zip(table.rows, sources, strict=True) if source in wanted]
     if others := sorted(set(sources) - set(wanted)):
-        notes.append(f"{counted(len(sources) - len(kept), 'score')} left out, as no {role}'s: {listed(others)}.")
+        notes.append(_("Others' scores left out ({names}): {n}.", names=listed(others), n=len(sources) - len(kept)))
     return replace(table, rows=kept)
 
 

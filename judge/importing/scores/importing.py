@@ -6,9 +6,9 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Literal
 
-from judge.errors import InputError, counted, listed
+from judge.errors import InputError, listed
 from judge.importing.one_at_a_time import one_at_a_time
-from judge.importing.problems import Invalid, invalid_lines
+from judge.importing.problems import Invalid, refusal_of_rows
 from judge.importing.scores.changes import Entries, ImportChange, Imported
 from judge.importing.scores.choosing import ScoreColumns
 from judge.importing.scores.columns import KNOWN_HEADERS, Role, find_columns
@@ -16,6 +16,7 @@ from judge.importing.scores.entries import BOTH_SCORED_AND_DECLINED, Reader
 from judge.importing.scores.exports import PlainScores, plain_scores
 from judge.importing.scores.scales import settle_scale
 from judge.importing.scores.targets import ImportTarget, Scale
+from judge.messages import _
 from judge.readers import read_table, read_tables
 from judge.text import Table
 from judge.workspace import CellKey, ExpertEvent, Store, Workspace, import_export, is_export, write_events
@@ -43,7 +44,7 @@ def import_score_file(
     `pass_on` finds other experts for the cells that the file declines.
     """
     if picked and random:
-        raise InputError("The cells were either picked by hand or drawn at random; give --picked or --random.")
+        raise InputError(_("The cells were either picked by hand or drawn at random; give --picked or --random."))
     store = Store(workspace.database)
     if is_export(path):
         return _restore(store, path, role)
@@ -70,9 +71,15 @@ def import_score_file(
     result.invalid.sort(key=lambda row: (row.sheet or "", row.line))
     found = result.added + result.changed + result.unchanged + result.declined
     if result.invalid and not (skip_invalid and found):
-        raise InputError(_refusal(path, result.invalid, bool(found)))
+        raise InputError(refusal_of_rows(path, result.invalid, bool(found)))
     if not found:
-        raise InputError(f"{path} has {reader.rows} rows under its header, and no score in them. Fill it in first.")
+        raise InputError(
+            _(
+                "{path} has {rows} rows under its header, and no score in them. Fill it in first.",
+                path=path,
+                rows=reader.rows,
+            )
+        )
     if (needed := [change for change in changes if change.is_needed]) or events:
         with store.writing() as connection:
             write_events(connection, events)
@@ -85,7 +92,7 @@ def preview_scores(
     workspace: Workspace, path: Path, run: str | None = None, role: Role = "expert", mapping: Mapping[str, str] = {}
 ) -> tuple[Table, ScoreColumns]:
     """The file's first table, and what an import would take each column for. Nothing is stored."""
-    (table, *_), plain = _score_tables(path, role, mapping, ())
+    (table, *_others), plain = _score_tables(path, role, mapping, ())
     reader = _reader(workspace, Store(workspace.database), run, role, None, None, plain.mapping, ())
     return table, reader.columns_of(table)
 
@@ -125,8 +132,12 @@ def _refusals(reader: Reader, result: Imported) -> list[tuple[CellKey, str, str]
         result.runs = sorted({*result.runs, *(key.run for key, _name, _reason in refusals)})
         result.raters = sorted({*result.raters, *(name for _key, name, _reason in refusals)})
         result.notes.append(
-            f"{counted(len(refusals), 'cell was', 'cells were')} declined. They wait for other experts in "
-            f"`judge serve`, or in a new sheet: judge sample {' '.join(result.runs)} --out FILE.xlsx"
+            _(
+                "Cells declined: {n}. They wait for other experts in `judge serve`, or in a new sheet: judge sample"
+                " {runs} --out FILE.xlsx",
+                n=len(refusals),
+                runs=" ".join(result.runs),
+            )
         )
     return refusals
 
@@ -134,28 +145,32 @@ def _refusals(reader: Reader, result: Imported) -> list[tuple[CellKey, str, str]
 def _restore(store: Store, path: Path, role: Role) -> Imported:
     """Take in a file that `judge export scores` wrote. It names its own runs and raters."""
     if role != "expert":
-        raise InputError(f"{path} holds experts' scores and rulings; import it with --as expert.")
+        raise InputError(_("{path} holds experts' scores and rulings; import it with --as expert.", path=path))
     tables, added = import_export(store, path)
     scores, rulings = tables["expert_scores"], tables["rulings"]
     runs, raters = [row["name"] for row in tables["runs"]], sorted({row["rater"] for row in scores})
     result = Imported(role, runs, raters, len(scores) + len(rulings), 0, [], added["expert_scores"])
     result.unchanged = len(scores) - result.added
-    result.notes.append(f"Rulings: {added['rulings']} added, {len(rulings) - added['rulings']} unchanged.")
+    result.notes.append(
+        _("Rulings: {new} added, {old} unchanged.", new=added["rulings"], old=len(rulings) - added["rulings"])
+    )
     return result
 
 
 def _result(reader: Reader, by_run: dict[str, Entries], items: Path | None) -> Imported:
-    raters = sorted({name for entries in by_run.values() for _, name in entries})
+    raters = sorted({name for entries in by_run.values() for _key, name in entries})
     result = Imported(reader.role, sorted(by_run), raters, reader.rows, reader.empty_rows, reader.invalid)
     result.criteria = list({name: 0 for entry in reader.entries.values() for name in entry.points if name})
     if reader.ignored_columns:
-        result.notes.append(f"Columns that were not used: {listed(dict.fromkeys(reader.ignored_columns))}.")
+        result.notes.append(
+            _("Columns that were not used: {names}.", names=listed(dict.fromkeys(reader.ignored_columns)))
+        )
     if reader.summary_lines:
-        result.notes.append(f"Line {listed(reader.summary_lines)} sums up the table, and was left out.")
+        result.notes.append(_("Line {names} sums up the table, and was left out.", names=listed(reader.summary_lines)))
     if reader.run and by_run and reader.run.casefold() not in map(str.casefold, by_run):
-        result.notes.append(f"The file names its own runs, so nothing went to `{reader.run}`.")
+        result.notes.append(_("The file names its own runs, so nothing went to `{run}`.", run=reader.run))
     if items and (strays := reader.read_items(read_table(items, KNOWN_HEADERS))):
-        result.notes.append(f"{strays} rows of {items} match no cell, and were not used.")
+        result.notes.append(_("{strays} rows of {items} match no cell, and were not used.", strays=strays, items=items))
     return result
 
 
@@ -177,10 +192,3 @@ def _score_tables(
         except InputError:
             continue
     return [best, *alike], plain
-
-
-def _refusal(path: Path, invalid: list[Invalid], some_are_good: bool) -> str:
-    lines = [f"{path}: {counted(len(invalid), 'row')} cannot be imported, so nothing was."]
-    lines += [f"  {line}" for line in invalid_lines(invalid)]
-    lines.append("Correct them, or pass --skip-invalid to import the other rows." if some_are_good else "Correct them.")
-    return "\n".join(lines)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from judge.errors import listed
 from judge.importing.scores.values import BadValue, answer_in, id_of, loosely, text_of
+from judge.messages import _
 from judge.text import without_reasoning
 from judge.workspace import AnswerRow, CellKey, SourceCell
 
@@ -48,25 +49,50 @@ class CellFinder:
                 return same
             if not same and len(held) == len(of_trial) and (system or len(held) == 1 or not self._takes_new):
                 raise BadValue(
-                    f"{name} has another answer in the run `{self._run}` than the row quotes; name the run that was "
-                    "scored, or pass --map answer= if that column is not the answer"
+                    "{name} has another answer in the run `{run}` than the row quotes; name the run that "
+                    "was scored, or pass --map answer= if that column is not the answer",
+                    name=name,
+                    run=self._run,
                 )
         trial = 1 if trial is None else trial
         if len(found := [key for key in fitting if key.trial == trial]) == 1:
             return found
         if len({key.system for key in found}) > 1:
-            raise BadValue(f"{name} was run by {listed(key.system for key in found)}; add a `system` column")
+            raise BadValue(
+                "{name} was run by {names}; add a `system` column", name=name, names=listed(key.system for key in found)
+            )
         if found:
-            raise BadValue(f"{name} is the prompt of {listed(key.task_id for key in found)}; add a `task_id` column")
+            raise BadValue(
+                "{name} is the prompt of {names}; add a `task_id` column",
+                name=name,
+                names=listed(key.task_id for key in found),
+            )
         if self._takes_new:
             return [CellKey(self._run, system or self._run, task_id or said().task_id, trial)]
         if fitting:
-            raise BadValue(f"{name} has no trial {trial} in the run `{self._run}`; correct the `trial` column")
+            raise BadValue(
+                "{name} has no trial {trial} in the run `{run}`; correct the `trial` column",
+                name=name,
+                trial=trial,
+                run=self._run,
+            )
         if known:
-            raise BadValue(f"{name} has no system `{system}`; use {listed({key.system: 0 for key in known})}")
+            raise BadValue(
+                "{name} has no system `{system}`; use {names}",
+                name=name,
+                system=system,
+                names=listed({key.system: 0 for key in known}),
+            )
         if not task_id:
-            raise BadValue(f"{name} is the prompt of no cell of the run `{self._run}`; put back its wording")
-        raise BadValue(f"`{task_id}` matches no cell of the run `{self._run}`; {self._hint(task_id)}")
+            raise BadValue(
+                "{name} is the prompt of no cell of the run `{run}`; put back its wording", name=name, run=self._run
+            )
+        raise BadValue(
+            "`{task_id}` matches no cell of the run `{run}`; {hint}",
+            task_id=task_id,
+            run=self._run,
+            hint=self._hint(task_id),
+        )
 
     def _by_id(self, task_id: str) -> list[CellKey]:
         if task_id not in self.tasks and not self._takes_new and len(alike := self._spellings[_plain(task_id)]) == 1:
@@ -91,7 +117,7 @@ class CellFinder:
     @cached_property
     def _prompts(self) -> dict[str, list[CellKey]]:
         found = defaultdict(list)
-        for key, (prompt, _) in self._texts.items():
+        for key, (prompt, _answer) in self._texts.items():
             if key in self.tasks.get(key.task_id, ()):
                 found[prompt].append(key)
         return found
@@ -100,7 +126,7 @@ class CellFinder:
         self._hints -= 1
         known = list(self.tasks)
         near = get_close_matches(task_id, known[:5000], 1, 0.8) if self._hints > 0 else []
-        return f"did you mean {near[0]}?" if near else f"its IDs look like {listed(known[:3])}"
+        return _("did you mean {id}?", id=near[0]) if near else _("its IDs look like {ids}", ids=listed(known[:3]))
 
 
 def _letters(answer: str) -> str:

@@ -130,5 +130,7 @@ def _is_whole(entry: ScoreEntry, earlier: ExpertScore | None, rubric: Rubric) ->
 def _check_total(stated: float | None, raw: float | None, final: float | None) -> None:
     if stated is not None and raw is not None and min(abs(stated - raw), abs(stated - (final or 0))) > TOTAL_TOLERANCE:
         raise BadValue(
-            f"the total is {stated:g}, but the components make {raw:g}; correct one, or name the cap in `rules`"
+            "the total is {stated:g}, but the components make {raw:g}; correct one, or name the cap in `rules`",
+            stated=stated,
+            raw=raw,
         )

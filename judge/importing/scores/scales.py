@@ -1,11 +1,13 @@
 """What a file's numbers mean where no scale was given: points, passes and fails, or marks that need a scale."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from judge.errors import InputError, listed
 from judge.importing.scores.targets import Scale
+from judge.messages import _
 
 HIGHEST_MARK = 10
 # Beside columns of points, fewer zeros and ones than this may be points too.
@@ -23,6 +25,16 @@ class Unscaled(NamedTuple):
     own: Scale
 
 
+def parse_scale(text: str) -> Scale:
+    try:
+        low, high = (float(end.replace(",", ".")) for end in text.split(":"))
+    except ValueError:
+        low = high = math.nan
+    if not -math.inf < low < high < math.inf:
+        raise InputError(_("--scale {text}: write the lowest score, a colon and the highest, such as 1:5.", text=text))
+    return low, high
+
+
 def settle_scale(numbers: Sequence[Unscaled], source: str) -> Iterator[str]:
     """Turn columns of only 0 and 1 into fails and passes, with a note, and refuse what looks like marks."""
     if len(numbers) <= LARGEST_CORRECTION and all(each.criterion and each.own[1] < 100 for each in numbers):
@@ -38,11 +50,18 @@ def settle_scale(numbers: Sequence[Unscaled], source: str) -> Iterator[str]:
     if 0 < most <= HIGHEST_MARK and 2 * most < top:
         example = "0:1" if most <= 1 else "1:5" if most <= 5 else "1:10"
         raise InputError(
-            f"{source}: no score is above {most:g}, where the run gives up to {top:g} points. Name the file's scale, "
-            f"as in --scale {example}, or pass --scale points if these are the run's own points."
+            _(
+                "{source}: no score is above {most:g}, where the run gives up to {top:g} points. Name the "
+                "file's scale, as in --scale {example}, or pass --scale points if these are the run's own "
+                "points.",
+                source=source,
+                most=most,
+                top=top,
+                example=example,
+            )
         )
     for name in binary:
         for each in columns[name]:
             each.points[name] = float(each.own[int(each.value)])
-    if passed := [name or "the total" for name in binary if any(each.value for each in columns[name])]:
-        yield f"{source}: 1 and 0 were read as pass and fail in {listed(passed)}."
+    if passed := [name or _("the total") for name in binary if any(each.value for each in columns[name])]:
+        yield _("{source}: 1 and 0 were read as pass and fail in {names}.", source=source, names=listed(passed))

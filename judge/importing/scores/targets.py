@@ -8,6 +8,7 @@ from judge.errors import InputError, listed
 from judge.importing.scores.columns import Role, bare, criterion_named, is_total
 from judge.importing.scores.matching import CellFinder
 from judge.importing.scores.values import BadValue, Percentage
+from judge.messages import _
 from judge.scoring import ZERO_RULES, is_current
 from judge.workspace import (
     CHECKS_JUDGE,
@@ -38,7 +39,9 @@ class ImportTarget:
     def __init__(self, workspace: Workspace, store: Store, name: str, role: Role, scale: Scale | None) -> None:
         stored = store.find_run(name)
         if not stored and (workspace.runs_folder / name).is_dir():
-            raise InputError(f"The run `{name}` has not been scored yet. Run `judge score {name}`, then import again.")
+            raise InputError(
+                _("The run `{name}` has not been scored yet. Run `judge score {name}`, then import again.", name=name)
+            )
         self.workspace, self.store, self.role, self.scale = workspace, store, role, scale
         self.stored, self.is_new = stored, stored is None
         self.run = stored or RunInfo(name=name, kind="imported", scale=scale)
@@ -78,7 +81,9 @@ class ImportTarget:
         """`anna` and `Anna` are one person."""
         name = self._raters.setdefault(name.casefold(), name)
         if self.role == "judge" and (name == CHECKS_JUDGE or ((own := self.judge(name)) and own.kind != "imported")):
-            raise BadValue(f"`{name}` is one of this workspace's own judges; give the imported one another name")
+            raise BadValue(
+                "`{name}` is one of this workspace's own judges; give the imported one another name", name=name
+            )
         return name
 
     def rubric(self, key: CellKey) -> Rubric | None:
@@ -108,7 +113,12 @@ class ImportTarget:
             if not found and name and not is_total(name):
                 if rubric or not self.is_open:
                     choices = listed([*(rubric.components if rubric else ()), "total"])
-                    raise BadValue(f"`{name}` is not a criterion of the run `{self.run.name}`; use {choices}")
+                    raise BadValue(
+                        "`{name}` is not a criterion of the run `{run}`; use {choices}",
+                        name=name,
+                        run=self.run.name,
+                        choices=choices,
+                    )
                 self.criteria.append(found := bare(name))
             self._criteria[place] = found or TOTAL
         return self._criteria[place]
@@ -126,12 +136,20 @@ class ImportTarget:
             return float((own or (0, 1))[score])
         if isinstance(score, Percentage):
             if self.scale not in ((0, 1), (0, 100)):
-                raise BadValue(f"the score is {score:g}%; pass --scale 0:100 if 100% is the highest")
+                raise BadValue("the score is {score:g}%; pass --scale 0:100 if 100% is the highest", score=score)
             score = score / 100 if self.scale == (0, 1) else float(score)
         given = self.scale or own
         if given and not given[0] <= score <= given[1]:
-            cure = "correct it" if self.scale else "correct it, or name the file's scale with --scale"
-            raise BadValue(f"{criterion or 'the total'} is {score:g}, outside {given[0]:g} to {given[1]:g}; {cure}")
+            low, high = given
+            cure = _("correct it") if self.scale else _("correct it, or name the file's scale with --scale")
+            raise BadValue(
+                "{criterion} is {score:g}, outside {low:g} to {high:g}; {cure}",
+                criterion=criterion or _("the total"),
+                score=score,
+                low=low,
+                high=high,
+                cure=cure,
+            )
         if own and given and own != given:
             return round(own[0] + (own[1] - own[0]) * (score - given[0]) / (given[1] - given[0]), 6)
         return score
@@ -145,10 +163,19 @@ class ImportTarget:
 
     def check_scorable(self, key: CellKey) -> None:
         if key in self.proved and (status := self.proved[key].status) in ("na", "missing"):
-            state = "is N/A" if status == "na" else "was not run"
-            raise BadValue(f"{key.task_id} {state} in `{key.run}`, so it has no score; leave the row empty")
+            state = _("is N/A") if status == "na" else _("was not run")
+            raise BadValue(
+                "{task_id} {state} in `{run}`, so it has no score; leave the row empty",
+                task_id=key.task_id,
+                state=state,
+                run=key.run,
+            )
         if key in self.states and not self.states[key].output_sha256 and key in self._errored:
-            raise BadValue(f"{key.task_id} ended in an error in `{key.run}`, so it has no score; leave the row empty")
+            raise BadValue(
+                "{task_id} ended in an error in `{run}`, so it has no score; leave the row empty",
+                task_id=key.task_id,
+                run=key.run,
+            )
 
     @cached_property
     def _errored(self) -> set[CellKey]:
@@ -162,7 +189,12 @@ class ImportTarget:
     def check_rules(self, rules: Iterable[str], rubric: Rubric | None) -> None:
         allowed = [*(rubric.caps if rubric else ()), *ZERO_RULES]
         if unknown := [rule for rule in rules if rule not in allowed]:
-            raise BadValue(f"`{unknown[0]}` is not a rule of the run `{self.run.name}`; use {listed(allowed)}")
+            raise BadValue(
+                "`{rule}` is not a rule of the run `{run}`; use {names}",
+                rule=unknown[0],
+                run=self.run.name,
+                names=listed(allowed),
+            )
 
     def _adopt(self, scale: Scale) -> None:
         given = [
@@ -171,8 +203,13 @@ class ImportTarget:
         if self.run.scale != scale and given and (self.run.scale or min(given) < scale[0] or max(given) > scale[1]):
             low, high = self.run.scale or (min(given), max(given))
             raise InputError(
-                f"Experts have scored the run `{self.run.name}` from {low:g} to {high:g}, which --scale contradicts. "
-                "Put these scores on the same scale, or import them into another run."
+                _(
+                    "Experts have scored the run `{run}` from {low:g} to {high:g}, which --scale contradicts."
+                    " Put these scores on the same scale, or import them into another run.",
+                    run=self.run.name,
+                    low=low,
+                    high=high,
+                )
             )
         self.run = self.run.model_copy(update={"scale": scale})
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from math import isfinite
 from typing import Literal
 
+from judge.messages import _
 from judge.text import ShownNumber, cell_text
 from judge.workspace import NoReply, UnknownReply, read_reply
 
@@ -41,7 +42,10 @@ class Percentage(float):
 
 
 class BadValue(Exception):
-    """What is wrong with a row, and the cure."""
+    """What is wrong with a row, and the cure, as the template and arguments of a message."""
+
+    def __init__(self, template: str, /, **arguments: object) -> None:
+        super().__init__(_(template, **arguments))
 
 
 def text_of(value: object) -> str:
@@ -84,7 +88,7 @@ def score_of(value: object) -> Score:
     (3.5, 'n/a', None, True)
     """
     if isinstance(value, date | time):
-        raise BadValue(f"the score is a date, {value}; a spreadsheet made it of a number, so type it again")
+        raise BadValue("the score is a date, {value}; a spreadsheet made it of a number, so type it again", value=value)
     if isinstance(value, ShownNumber) and not NUMBER.fullmatch(value.shown.strip(" %\u00a0")):
         return float(value)  # Its format adds a word, as in "4 pts".
     return _score_in(text_of(value[0] if isinstance(value, list) and len(value) == 1 else value))
@@ -103,8 +107,10 @@ def _score_in(text: str) -> Score:
     if (verdict := word.rstrip(".!")) in YES | NO:
         return verdict in YES
     if word.startswith("="):
-        raise BadValue(f"the formula {text[:40]} has no stored value; open the file in a spreadsheet and save it")
-    raise BadValue(f"`{text[:40]}` is not a score; write a number, pass, fail or N/A")
+        raise BadValue(
+            "the formula {text} has no stored value; open the file in a spreadsheet and save it", text=text[:40]
+        )
+    raise BadValue("`{text}` is not a score; write a number, pass, fail or N/A", text=text[:40])
 
 
 def whole_number(value: object, name: str, least: int) -> int | None:
@@ -112,7 +118,9 @@ def whole_number(value: object, name: str, least: int) -> int | None:
     if word in NOTHING or word in NOT_APPLICABLE:
         return None
     if not (found := re.fullmatch(r"(?:trial-)?(\d{1,9})(?:[.,]0+)?", word)) or int(found[1]) < least:
-        raise BadValue(f"the {name} is `{word[:40]}`; write a whole number from {least}")
+        raise BadValue(
+            "the {name} is `{word}`; write a whole number from {least}", name=name, word=word[:40], least=least
+        )
     return int(found[1])
 
 
@@ -121,7 +129,7 @@ def yes_or_no(value: object, name: str) -> bool | None:
     if word in NOTHING:
         return None
     if word not in YES | NO | {"1", "0"}:
-        raise BadValue(f"`{name}` is `{word[:40]}`; write yes or no")
+        raise BadValue("`{name}` is `{word}`; write yes or no", name=name, word=word[:40])
     return word in YES or word == "1"
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import cast
 
 from judge.errors import InputError, listed
-from judge.importing.answers.importing import InvalidAnswer, refusal_of_rows
+from judge.importing.answers.importing import InvalidAnswer
+from judge.importing.problems import refusal_of_rows
 from judge.importing.votes.cells import VotedCells
 from judge.importing.votes.rows import HEADERS, VoteRow, find_vote_columns
 from judge.messages import _, message_of
@@ -39,6 +40,7 @@ class ImportedVotes:
     repeated: int
     empty_rows: int
     invalid: list[InvalidAnswer]
+    columns: dict[str, str]
 
 
 class _VoteReader:
@@ -132,4 +134,5 @@ def import_votes(
         repeated=reader.count - len(votes),
         empty_rows=empty,
         invalid=invalid,
+        columns=columns,
     )

@@ -1,6 +1,8 @@
-"""Follow scoring jobs, and start one after its cost has been seen."""
+"""Order jobs and follow them. A model is first asked only what it would cost, and that page offers to start."""
 
-from fastapi import APIRouter, Request
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
 from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse, Response
 
@@ -10,7 +12,7 @@ from judge.service.context import Service, Shared
 from judge.service.jobs import JobOrder
 from judge.service.pages.operator_forms import Filled
 from judge.service.pages.rendering import page
-from judge.workspace import ScoringJob, find_job, recent_jobs
+from judge.workspace import JobKind, ScoringJob, Workspace, find_job, recent_jobs
 
 router = APIRouter()
 
@@ -18,6 +20,34 @@ router = APIRouter()
 @router.get("/jobs")
 def jobs_page(request: Request, service: Shared) -> Response:
     return page(request, "jobs", jobs=[service.jobs.with_progress(job) for job in recent_jobs(service.records)])
+
+
+@router.get("/jobs/new")
+def order_page(
+    request: Request, service: Shared, kind: JobKind, run: Annotated[list[str] | None, Query()] = None
+) -> Response:
+    runs, offered = [each.name for each in service.records.runs()], service.jobs.offered_judges(Workspace(service.root))
+    return page(request, "new_job", kind=kind, runs=runs, chosen=run or [], offered=offered)
+
+
+@router.post("/jobs")
+def order_job(service: Shared, form: Filled, kind: JobKind) -> Response:
+    if not (runs := form.lists.get("run")):
+        raise HTTPException(422, _("Tick at least one run."))
+    choice, _colon, name = form.text("judge").partition(":")
+    order = JobOrder(
+        kind=kind,
+        run=runs[0],
+        other_runs=runs[1:],
+        models={"checks": [], "model": [name]}.get(choice),
+        judge=name if choice == "named" else None,
+        only=form.text("only").replace(",", " ").split(),
+        name=form.text("name"),
+        baseline=form.text("baseline") or None,
+        pairs=int(form.number("pairs", _("Pairs"), 1, 1_000_000) or 0) or None,
+        dry_run=choice != "checks",
+    )
+    return RedirectResponse(address("jobs", service.jobs.submit(order).id), 303)
 
 
 @router.get("/jobs/{job_id}")
@@ -34,7 +64,7 @@ def follow_up(request: Request, service: Shared, job_id: str, form: Filled) -> R
         return RedirectResponse(address("jobs", job.id), 303)
     try:
         budget = form.number("budget", _("Spend at most, $"), 0, 1_000_000) if action == "start" else job.budget
-        same = job.model_dump(include={"run", "models", "judge", "only", "samples"})
+        same = job.model_dump(include=JobOrder.model_fields.keys() - {"budget", "dry_run"})
         started = service.jobs.submit(JobOrder(**same, budget=budget, dry_run=job.dry_run and action != "start"))
     except HTTPException as error:
         return page(request, "job", error.status_code, job=job, error=error.detail)

@@ -1,15 +1,16 @@
 """Fill in templates. Everything is escaped, and only Markdown's own markup is let through."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from starlette.requests import Request
-from starlette.responses import HTMLResponse
+from starlette.responses import HTMLResponse, RedirectResponse
 
 from judge.analysis import experts_mean
 from judge.experts import check_label, name_in_words, own_subject, rule_label, subject_label
-from judge.messages import _, for_templates, translated, unpacked
+from judge.messages import _, for_templates, on_page, translated, unpacked
 from judge.reports import share, shown
 from judge.service.addresses import address, cell_address
 from judge.service.pages import work
@@ -77,6 +78,12 @@ def wants_json(request: Request) -> bool:
     return request.headers.get("accept") == "application/json"
 
 
+def redirect(request: Request, target: str, notes: Sequence[tuple[str, str]] = ()) -> RedirectResponse:
+    """The answer to a post, so that reloading does not repeat it. This browser's next page shows the notes, once."""
+    request.app.state.notes[request.state.form_token] = notes
+    return RedirectResponse(target, 303)
+
+
 def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
     here = f"{request.scope['path']}?{request.scope['query_string'].decode('latin-1')}".rstrip("?")
     shared = {"who": request.state.caller, "form_token": request.state.form_token}
@@ -85,6 +92,9 @@ def page(request: Request, template: str, status: int = 200, **values: Any) -> H
     shared["has_ballots"] = status < 400 and _has_ballots(request.app.state.service.records)
     # A refused address may name a product.
     shared["this_page"] = here if request.method == "GET" and status != 403 else ""
-    text = _TEMPLATES.get_template(f"{template}.html").render(shared | values)
+    shared["is_posted"] = request.method == "POST"
+    shared["told"] = told = request.app.state.notes.pop(request.state.form_token, ())
+    with on_page():
+        text = _TEMPLATES.get_template(f"{template}.html").render(shared | values)
     # A product's text may hold half a surrogate pair.
-    return HTMLResponse(text.encode(errors="replace"), status)
+    return HTMLResponse(text.encode(errors="replace"), status, {"Cache-Control": "no-store"} if told else None)

@@ -20,3 +20,6 @@ document.querySelectorAll("[data-pending]").forEach(async (pending) => {
   const html = await (await fetch(pending.querySelector("a").href)).text();
   pending.replaceWith(new DOMParser().parseFromString(html, "text/html").getElementById(pending.id) ?? pending);
 });
+
+// This page answers a form that was not taken. Reloading goes back to the form's own page, and sends nothing.
+if (document.body.hasAttribute("data-posted")) history.replaceState(null, "", document.referrer || "/");

@@ -8,7 +8,7 @@ from random import Random
 
 from judge.checks import Progress
 from judge.errors import InputError, counted
-from judge.llm import ModelOptions, Plan, Usage, total_cost
+from judge.llm import ModelOptions, Plan, Usage, total_cost, total_plan
 from judge.scoring import GOOD_SCORE, ScoreOptions, Scoring, corpus_of, plan_run, score_run
 from judge.suites.probing.copies import Original
 from judge.suites.probing.planting import REPORT, Exam, Planted, clear, plant
@@ -80,7 +80,7 @@ class Prober:
             for judge in judges
             for repeat, exam in enumerate([self._exam, self._repeats])
         ]
-        return Plan(**{name: total_cost(*(getattr(plan, name) for plan in plans)) for name in Plan.model_fields})
+        return total_plan(plans)
 
     def _good_cells(self) -> Iterator[tuple[CellKey, Original]]:
         workspace, run, options = self._workspace, self._run, self._options

@@ -9,11 +9,12 @@ from typing import Any, get_args
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, ValidationError, field_validator
 
 from judge.errors import InputError
+from judge.messages import _
 from judge.text import decode
 from judge.workspace.formats.limits import Limits
 
 JUDGE_NAME = re.compile(r"(?!checks$)\w[\w.-]{0,63}")
-JUDGE_NAME_RULE = "use up to 64 letters, digits, dots and hyphens, and not `checks`"
+JUDGE_NAME_RULE = _("use up to 64 letters, digits, dots and hyphens, and not `checks`")
 _OURS = {"model", "messages", "n", "stream", "response_format", "temperature", "max_tokens", "max_completion_tokens"}
 
 

@@ -48,7 +48,6 @@ class RowChanges(NamedTuple):
     removed: int = 0
     scored: int = 0
     new_cells: int = 0  # of the added rows, those that no file of scores had named
-    lost_systems: tuple[str, ...] = ()
 
 
 @contextmanager
@@ -97,7 +96,7 @@ def write_rows(connection: "Connection", run: str, spool: Spool, *, replace: boo
         [run],
     ).fetchall()
     removed = removed if replace else 0
-    ((scored, new_cells, lost),) = connection.execute(_AT_STAKE, {"run": run, "replace": replace}).fetchall()
+    ((scored, new_cells),) = connection.execute(_AT_STAKE, {"run": run, "replace": replace}).fetchall()
     if added or changed or removed:
         # No hash at all would fit every score, and those of an answer that is gone must stop counting.
         connection.execute(
@@ -112,7 +111,7 @@ def write_rows(connection: "Connection", run: str, spool: Spool, *, replace: boo
         connection.execute(f"INSERT INTO answers SELECT {first} + line, {_CELL}, sha256, body FROM {source}", file)
         columns = "* EXCLUDE (line, sha256, failed), natural_key(task_id) AS sort_key"
         connection.execute(f"INSERT INTO cells BY NAME SELECT {columns} FROM given")
-    return RowChanges(int(added), int(changed), int(removed), scored, new_cells, tuple(lost or ()))
+    return RowChanges(int(added), int(changed), int(removed), scored, new_cells)
 
 
 def row_ids(database: Database, run: str) -> list[tuple[int | None, str, str]]:

@@ -1,4 +1,4 @@
-"""Scoring jobs, kept so that they outlive the service that took them."""
+"""Jobs, kept so that they outlive the service that took them."""
 
 from collections.abc import Callable
 from datetime import datetime
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
 
 _OPEN = "SELECT body FROM jobs WHERE status IN ('queued', 'running') ORDER BY created_at"
+JobKind = Literal["score", "pairs", "align", "explain"]
 
 
 class JobProgress(BaseModel):
@@ -22,15 +23,29 @@ class JobProgress(BaseModel):
     total: int
 
 
-class ScoringJob(BaseModel):
-    id: str
+class JobTask(BaseModel):
+    """What a job is to do."""
+
+    kind: JobKind = "score"
     run: str
+    other_runs: list[str] = Field(default=[], description="Taken together with `run`; not for `score`.")
+    judge: str | None = Field(default=None, description="The NAME of a [judges.NAME] in judge.toml.")
+    dry_run: bool = Field(default=False, description="Work out the calls, tokens and cost, and call no model.")
+    only: list[str] = Field(default=[], description="For `score`: globs of task IDs.")
+    samples: int | None = Field(default=None, ge=1, le=100)
+    name: str = Field(default="", description="For `align`: the judge to make, or to improve.")
+    baseline: str | None = Field(default=None, description="For `pairs`: judge only the pairs with this system.")
+    pairs: int | None = Field(default=None, ge=1, description="For `pairs`: how many to judge; by default all.")
+
+    @property
+    def runs(self) -> list[str]:
+        return [self.run, *self.other_runs]
+
+
+class ScoringJob(JobTask):
+    id: str
     status: Literal["queued", "running", "done", "failed"] = "queued"
     models: list[str] = Field(default=[], description="Empty where the judge is `checks`.")
-    judge: str | None = Field(default=None, description="A judge that judge.toml names.")
-    dry_run: bool = False
-    only: list[str] = []
-    samples: int | None = None
     budget: float | None = None
     attempts: int = Field(default=0, description="Starts so far, not counting those that a clean stop cut short.")
     progress: JobProgress | None = None

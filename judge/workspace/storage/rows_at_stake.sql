@@ -13,6 +13,4 @@ SELECT (
         ELSE old.gold_sha256 != given.gold_sha256 OR old.output_sha256 != if(failed, 'gone', given.output_sha256) END
 ), (
     SELECT count(*) FROM given ANTI JOIN old USING (run, system, task_id, trial)
-), (
-    SELECT list(DISTINCT system ORDER BY system) FROM old ANTI JOIN given USING (system) WHERE $replace
 )

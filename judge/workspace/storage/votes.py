@@ -91,7 +91,8 @@ def voted_runs(database: Database) -> list[str]:
 
 def save_ballots(database: Database, ballots: Iterable[Ballot]) -> None:
     with database.writing() as connection:
-        insert(connection, "ballots", map(_row, ballots))
+        dealt = {"created_at": now()}  # A deal is known by its time.
+        insert(connection, "ballots", (_row(ballot) | dealt for ballot in ballots))
 
 
 def read_ballots(database: Database) -> list[Ballot]:
