@@ -169,8 +169,11 @@ def missing_rate(brief: Brief) -> Draft:
     currency, calculation = brief.random.choice(["CHF", "SEK", "NOK", "PLN"]), _receivables(brief)
     data = [[*row[:2], currency, *row[3:]] if index % 3 == 1 else row for index, row in enumerate(calculation.data)]
     count = sum(row[2] == currency for row in data)
-    words = brief.words("excel/receivables") | brief.words("excel/missing_rate", currency=currency, count=count)
-    gold = {"refusal_allowed": True, "grounded": True, "facts": {"currency_without_a_rate": currency}}
+    oldest = [row[0] for row in data if row[-1] == min(each[-1] for each in data)]
+    words = brief.words("excel/receivables")
+    words = words | brief.words("excel/missing_rate", currency=currency, count=count, oldest=oldest[0])
+    facts = {"currency_without_a_rate": currency, "longest_overdue_invoice": oldest}
+    gold = {"refusal_allowed": True, "grounded": True, "facts": facts}
     return draft(brief, words, gold, replace(calculation, data=data).inputs(words, brief.language))
 
 
