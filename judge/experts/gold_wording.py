@@ -13,22 +13,8 @@ from judge.workspace import GoldCard, load_mapping
 LEAST_GROUPED = 10_000
 _CURRENCIES = {"eur", "usd", "rub", "gbp", "amd", "cny", "kzt"}
 _PER_CENT = {"pct", "percent"}
-_IDENTIFIERS = {
-    "id",
-    "no",
-    "code",
-    "inn",
-    "kpp",
-    "ogrn",
-    "account",
-    "phone",
-    "zip",
-    "номер",
-    "код",
-    "инн",
-    "кпп",
-    "огрн",
-}
+_IDENTIFIERS = {"id", "no", "code", "inn", "kpp", "ogrn", "account", "phone", "zip"}
+_IDENTIFIERS |= {"номер", "код", "инн", "кпп", "огрн"}
 
 
 class GoldLine(NamedTuple):

@@ -53,20 +53,8 @@ _ABOUT_KEYS = {"facts", "distractors", "expected_values", "scenarios", "required
 # These are about the work as a whole, and their label says all that their subject does.
 _ABOUT_THE_WHOLE = {"must_include_query_log", "external_knowledge_forbidden", "min_sources", "min_formulas", "grounded"}
 _ABOUT_USERS_NAMES = {"facts", "distractors", "expected_values", "required_sheets", "preserved_sheets", "regex"}
-_OWN_SUBJECTS: dict[str, str] = {
-    each: each
-    for each in (
-        _("query log"),
-        _("sources"),
-        _("citations"),
-        _("pages"),
-        _("formulas"),
-        _("code-like values"),
-        _("support in the sources"),
-        _("control question"),
-        _("end state"),
-    )
-}
+_OWN_SUBJECTS = [_("query log"), _("sources"), _("citations"), _("pages"), _("formulas")]
+_OWN_SUBJECTS += [_("code-like values"), _("support in the sources"), _("control question"), _("end state")]
 _RECORDED = {
     "outcome": _("outcome"),
     "cause": _("cause"),
@@ -87,7 +75,7 @@ def check_label(check: str) -> str:
 
 def own_subject(check: str, subject: str) -> str:
     """A finding's subject, translatable where it is our word and not the user's."""
-    return subject if check in _ABOUT_USERS_NAMES else _OWN_SUBJECTS.get(subject, subject)
+    return next((own for own in _OWN_SUBJECTS if own == subject and check not in _ABOUT_USERS_NAMES), subject)
 
 
 def subject_label(finding: Finding) -> str:

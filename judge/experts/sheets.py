@@ -66,6 +66,15 @@ _REMARKS = {
     "comment": Blank(),
     "decline": Blank(_("If you cannot score this work, say why here and leave the scores empty."), strict=False),
 }
+_ADVICE = {
+    _("Scores"): _("Fill in the yellow fields of your rows. The task, the work and the gold card are to their right."),
+    _("N/A"): _("Write N/A for a criterion that does not apply to the task. The other points are then scaled to 100."),
+    _("Expert"): _("Where the name is empty, write your own. Change no code."),
+    _("Comment"): _("A comment is kept even if its row has no score."),
+    _("Declining"): _("If you cannot score a work, say why under “decline”."),
+    _("Files"): _("Keep the folder of files beside this workbook. A text that is too long for its row is there too."),
+    _("Conditions"): _("On that sheet, answer yes or no. If conditions have points, they make the score."),
+}
 # The import reads these words as a pass and a fail.
 _VERDICTS = {
     None: Blank(_("Does the work pass?"), None, (_("pass"), _("fail"))),
@@ -219,28 +228,9 @@ def _ticks(cell: SourceCell, rubric: Rubric | None, code: str, expert: str | Non
             yield [code, expert, key, text, cell.gold.condition_points[key] if rubric.itemized else None, answer]
 
 
-def _guide(rows: list[_SheetRow]) -> Iterator[list[object]]:
-    yield [
-        _("Scores"),
-        _("Fill in the yellow fields of your rows. The task, the work and the gold card are to their right."),
-    ]
-    if any(len(row.scores) > 1 for row in rows):
-        yield [
-            _("N/A"),
-            _("Write N/A for a criterion that does not apply to the task. The other points are then scaled to 100."),
-        ]
-    yield [_("Expert"), _("Where the name is empty, write your own. Change no code.")]
-    yield [_("Comment"), _("A comment is kept even if its row has no score.")]
-    yield [_("Declining"), _("If you cannot score a work, say why under “decline”.")]
-    yield [
-        _("Files"),
-        _("Keep the folder of files beside this workbook. A text that is too long for its row is there too."),
-    ]
-    if any(row.ticks for row in rows):
-        yield [
-            _("Conditions"),
-            _("On that sheet, answer yes or no. If conditions have points, they make the score."),
-        ]
+def _guide(rows: list[_SheetRow]) -> Iterator[Sequence[object]]:
+    is_needed = {"N/A": any(len(row.scores) > 1 for row in rows), "Conditions": any(row.ticks for row in rows)}
+    yield from ([topic, advice] for topic, advice in _ADVICE.items() if is_needed.get(topic, True))
     for rubric in {row.rubric.sha256: row.rubric for row in rows if row.rubric}.values():
         limits = listed((f"{name} ({limit:g})" for name, limit in _named_rules(rubric).items()), 30)
         yield [

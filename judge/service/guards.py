@@ -29,7 +29,6 @@ _HEADERS = {
     "connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
-    "Cache-Control": "private, no-cache",
 }
 
 
@@ -68,8 +67,9 @@ class Guard:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
                 is_page = headers.get("content-type", "").startswith("text/html")
-                if is_page and self._tokens.required:  # Back must not show a page to whoever sits down next.
-                    headers["Cache-Control"] = "no-store"
+                # Back must show no page after signing out, nor a form that a save has outdated.
+                kept = "no-store" if is_page else "max-age=300" if path.startswith("/static/") else "private, no-cache"
+                headers.setdefault("Cache-Control", kept)
                 for name, value in _HEADERS.items():
                     headers.setdefault(name, value)
                 if is_page and not known:

@@ -19,10 +19,8 @@ from judge.workspace import (
     CellState,
     ExpertScore,
     JudgeInfo,
-    RunInfo,
     Store,
     StoreBusy,
-    Verdict,
     raters,
 )
 
@@ -95,11 +93,6 @@ class Records(Store):
             kept.entry = (stamp if old_answers == self._old_answers else None, writes, value)
         return value
 
-    def knows(self, key: Hashable) -> bool:
-        """`remember` would answer at once."""
-        entry = kept.entry if (kept := self._kept.get(key)) else None
-        return entry is not None and entry[0] == self.revision()
-
     def desk_saves(self) -> DeskSaves:
         saves = self._saves
         return saves if saves.after is None or saves.after == (now := self.revision()) else DeskSaves(now)
@@ -127,9 +120,6 @@ class Records(Store):
         key = "page", run, wanted.model_dump_json()
         return self.remember(key, lambda: browse(self.table(run, judge=wanted.judge or None), wanted))
 
-    def find_run(self, name: str) -> RunInfo | None:
-        return self.remember(("run", name), lambda: Store.find_run(self, name), self._stamp(name))
-
     def judges(self, run: str) -> list[JudgeInfo]:
         return self.remember(("judges", run), lambda: Store.judges(self, run), self._stamp(run))
 
@@ -143,10 +133,6 @@ class Records(Store):
             with self._lock:
                 self._kept.pop(key, None)
         return rows
-
-    def verdicts(self, run: str, judge: JudgeInfo, tasks: Collection[str] | None = None) -> list[Verdict]:
-        key = ("verdicts", run, judge.id, tasks if tasks is None else frozenset(tasks))
-        return self.remember(key, lambda: Store.verdicts(self, run, judge, tasks), self._stamp(run))
 
     def cells(self, run: str, tasks: Collection[str] | None = None) -> dict[CellKey, CellState]:
         key = ("cells", run, tasks if tasks is None else frozenset(tasks))

@@ -75,6 +75,10 @@ def test_one_key_gives_a_verdict_and_one_takes_it_back(page, root, store, rubric
 
     page.goto(f"/score/{first}?expert=vera")
     press(page, "0")
+    page.go_back()
+    expect(page.locator(".verdicts .fail")).to_have_attribute("aria-pressed", "true")
+    page.go_forward()
+    page.wait_for_load_state()
     press(page, "Backspace")  # To undo a correction brings back what it replaced.
     expect(page.get_by_role("button", name=word)).to_have_attribute("aria-pressed", "true")
 
@@ -85,9 +89,9 @@ def test_in_russian_an_invented_passage_is_marked(browser, client, root, store):
         start(page)
         expect(page.locator("#given")).to_be_in_viewport()
         box = page.locator("#answer strong").bounding_box()
-        page.mouse.move(box["x"] + 1, box["y"] + 8)
+        page.mouse.move(box["x"] + 15, box["y"] + 8)
         page.mouse.down()
-        page.mouse.move(box["x"] + box["width"] - 1, box["y"] + 8)
+        page.mouse.move(box["x"] + box["width"] - 15, box["y"] + 8)
         page.mouse.up()
         expect(page.get_by_label("Выдуманные места")).to_have_value("cost a billion")
         assert page.evaluate("CSS.highlights.get('invented').size") == 1

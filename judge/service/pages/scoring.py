@@ -1,7 +1,6 @@
 """Blind scoring. Where there are no tokens the expert's name travels in the address, so each tab keeps its own."""
 
 from functools import partial
-from secrets import token_hex
 
 from fastapi import APIRouter, Request
 from starlette.exceptions import HTTPException
@@ -20,8 +19,6 @@ from judge.service.scoresheets import LONGEST_COMMENT, Scoresheet, scoresheet, t
 from judge.workspace import blamed_cards, drawn_cells
 
 router = APIRouter(prefix="/score")
-# By expert and cell: the page that saved last, and when. Going back to that page to correct a score is no conflict.
-_last_saves: dict[tuple[str, str], tuple[str | None, str]] = {}
 
 
 @router.get("")
@@ -58,13 +55,9 @@ def findings_page(request: Request, service: Shared, caller: Who, code: str, exp
 @router.post("/{code}")
 def post_score(request: Request, service: Shared, caller: Who, form: Posted, code: str, expert: str = "") -> Response:
     blind = open_blind(service.records, service.author(caller, expert, "expert"), code)
-    place, sent_from = (blind.expert, code), form.fields.get("page")
-    last_page, saved_at = _last_saves.get(place, ("", ""))
-    replaces = saved_at if sent_from and sent_from == last_page else form.fields.get("replaces")
     try:
         filled = typed_scoresheet(form.fields, form.rules)
-        score = queues.submit_blind(service.records, service.viewer, blind, filled, replaces)
-        _last_saves[place] = sent_from, str(score.created_at)
+        queues.submit_blind(service.records, service.viewer, blind, filled, form.fields.get("replaces"))
     except HTTPException as error:
         if wants_json(request):
             raise
@@ -141,7 +134,6 @@ def _shown(
         status,
         blind=blind,
         given=given,
-        page_id=token_hex(8),
         material=service.viewer.material(cell, blind=True),
         file_address=lambda number: address("api", "v1", "queue", blind.code, "files", number, expert=given),
         sheet=sheet,

@@ -56,7 +56,8 @@
   // The page stays as it is until the server has confirmed the save.
   function sendInPlace(form) {
     const failure = form.querySelector("[data-failure]");
-    window.addEventListener("pageshow", () => form.removeAttribute("aria-busy"));
+    // Back may bring the page as it was before the save.
+    window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
     form.addEventListener("submit", async (event) => {
       const isStopped = event.defaultPrevented || form.hasAttribute("aria-busy");
       event.preventDefault();
@@ -250,7 +251,12 @@
     const lines = () => field.value.split("\n").map((line) => line.trim()).filter(Boolean);
     function take() {
       const selection = getSelection();
-      const text = selection.toString().replace(/\s+/g, " ").trim();
+      if (selection.isCollapsed) return;
+      // A hand seldom stops at the edge of a word.
+      const { startContainer, startOffset, endContainer, endOffset } = selection.getRangeAt(0);
+      const before = startContainer.data?.slice(0, startOffset).match(/[\p{L}\p{N}]*$/u)[0] ?? "";
+      const after = endContainer.data?.slice(endOffset).match(/^[\p{L}\p{N}]*/u)[0] ?? "";
+      const text = selection.toString().replace(/^(?=[\p{L}\p{N}])/u, before).replace(/(?<=[\p{L}\p{N}])$/u, after).replace(/\s+/g, " ").trim();
       const isInWork = [selection.anchorNode, selection.focusNode].every((node) => (node?.closest ? node : node?.parentElement)?.closest(".work-pane, .delivered"));
       const touchesWork = text && [...document.querySelectorAll(".delivered")].some((each) => selection.containsNode(each, true));
       if (!isInWork || !touchesWork || field.closest("details:not([open])") || lines().some((line) => line.includes(text))) return;
