@@ -4,10 +4,12 @@ import json
 import lzma
 import tarfile
 from pathlib import Path
+from statistics import fmean
 
 import duckdb
 import pytest
 
+import judge
 from judge.analysis import load_standing
 from judge.scoring import score_run
 from judge.workspace import Workspace, open_stored_cell
@@ -52,7 +54,8 @@ def test_every_record_of_the_database_opens(stored, cli):
     assert {expert for cell in drawn_cells(store) for expert in cell.experts} == {"first", "second"}
     [report] = cli.json("report", "demo", "--workspace", stored.root)["runs"]
     assert report["sources"] == {"ruling": 1, "experts": 11, "judge": 8}
-    assert report["summary"]["product"]["mean"] == pytest.approx(44.65)
+    standing = [cell["final_score"] for cell in judge.cells("demo", workspace=stored.root)]
+    assert fmean(score for score in standing if score is not None) == pytest.approx(44.65)
 
 
 def test_a_figure_may_be_the_first_thing_read_from_an_earlier_format(first):
