@@ -40,6 +40,7 @@ def sample(
     pass_fail: Annotated[
         bool, typer.Option("--pass-fail", help="Ask the experts only whether each work passes, with one key.")
     ] = False,
+    votes: Annotated[bool, typer.Option("--votes", help="Draw pairs to vote on, and not cells to score.")] = False,
     seed: Annotated[int | None, typer.Option("--seed", metavar="N", min=0, max=2**62, help="Repeat a draw.")] = None,
     language: Annotated[str, typer.Option("--language", metavar="en|ru", help="The language of the sheet.")] = "en",
     judge: JudgeOption = None,
@@ -48,7 +49,8 @@ def sample(
     as_json: JsonOption = False,
 ) -> None:
     """Choose cells for experts at random, and deal them out."""
-    from judge.analysis import sample_runs
+    from judge.analysis import sample_pairs, sample_runs
+    from judge.cli.sample_votes import hand_out_pairs
     from judge.experts import Assignment, check_sheet_path, expert_queue, make_pass_fail, split_names, write_sheet
     from judge.service import Tokens
     from judge.workspace import Workspace
@@ -60,9 +62,13 @@ def sample(
         raise InputError(f"--language {language}: use one of {listed(LANGUAGES)}.")
     if out:
         check_sheet_path(out, force=force)
+    people = split_names(",".join(experts or ()))
+    if votes:
+        pairs = sample_pairs(store, names, n, experts=people, overlap=overlap, judge=judge, seed=seed) if n else None
+        with speaking(language):
+            return hand_out_pairs(Workspace(workspace), names, pairs, out, as_json)
     drawn = None
     if n:
-        people = split_names(",".join(experts or ()))
         drawn = sample_runs(store, names, n, experts=people, overlap=overlap, judge=judge, seed=seed, paired=paired)
         if pass_fail:
             make_pass_fail(store, drawn.id)
