@@ -148,5 +148,7 @@ def _notes(votes: VotedPairs, ratings: list[Rating]) -> Iterator[str]:
         yield _("No expert voted on {names}, so only the model corrects the judge there.", names=listed(unvoted))
     if left_out := sorted(set(votes.names) - {each.name for each in ratings}):
         yield _("Not rated, since the judge has not voted on them: {names}.", names=listed(left_out))
+    if votes.other_judges:
+        yield _("The votes of other judges are not used: {names}.", names=listed(votes.other_judges))
     if votes.outdated:
         yield _("Votes left out, since an answer or a gold card changed after them: {count}.", count=votes.outdated)

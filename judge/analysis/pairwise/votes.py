@@ -25,6 +25,7 @@ class VotedPairs:
             votes = latest_votes(store, self.runs)
         current, by_expert = votes["is_current"], votes["by_expert"]
         self.judge, by_judge = _pick_judge(votes, judge)
+        self.other_judges = sorted(set(votes["rater"][current & ~by_expert]) - {self.judge})
         self.outdated = int(np.sum(~current & (by_expert | by_judge)))
         votes = rows_where(votes, current & (by_expert | by_judge))
         _numbers, first, votes["pair"] = np.unique(votes["pair"], return_index=True, return_inverse=True)

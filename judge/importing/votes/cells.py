@@ -1,5 +1,6 @@
 """Find the cells that a file of votes names, and make those that its run lacks."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -37,12 +38,12 @@ class VotedCells:
         self._systems: dict[str, set[tuple[str, str]]] = defaultdict(set)
         for run, system in {key[:2] for key in self._states}:
             for spelling in (system, f"{system} ({run})"):
-                self._systems[spelling.casefold()].add((run, system))
+                self._systems[_folded(spelling)].add((run, system))
         self._new_rows: dict[CellKey, AnswerRow] = {}
 
     def find(self, row: AnswerRow) -> tuple[CellKey, int | None]:
         """The row's cell, and the length of its answer. Raises ValueError."""
-        found = self._systems.setdefault(row.system.casefold(), {(self._run.name, row.system)})
+        found = self._systems.setdefault(_folded(row.system), {(self._run.name, row.system)})
         if len(found) > 1:
             choices = listed(sorted(f"{system} ({run})" for run, system in found))
             raise ValueError(_("several runs have `{system}`; write {choices}", system=row.system, choices=choices))
@@ -103,3 +104,7 @@ class VotedCells:
                 if cell.output:
                     answers[cell.key[:3]][cell.key.trial] = cell.output.answer
         return answers
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()

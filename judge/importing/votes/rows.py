@@ -1,6 +1,7 @@
 """What the columns of a file of votes hold, and what one row says."""
 
 import json
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -23,11 +24,14 @@ class VoteRow(NamedTuple):
     values: Mapping[str, Any]
 
     def text(self, role: str) -> str:
-        value = self.values.get(role)
-        return str(int(value)) if isinstance(value, float) and value.is_integer() else cell_text(value).strip()
+        return cell_text(self.values.get(role)).strip()
+
+    def label(self, role: str) -> str:
+        """A name or a number, which a data frame may have written as 12.0."""
+        return re.sub(r"^(\d+)\.0$", r"\1", self.text(role))
 
     def number(self, role: str) -> int:
-        if not (text := self.text(role) or "1").isdecimal():
+        if not (text := self.label(role) or "1").isdecimal():
             raise ValueError(_("`{role}` is {value}; give a whole number", role=role, value=quoted(text)))
         return int(text)
 
@@ -38,7 +42,7 @@ class VoteRow(NamedTuple):
 
     def winner(self) -> str | None:
         """`a`, `b`, `tie` or `flip`; None where nobody has voted yet."""
-        marked = [winner for role, winner in _ONE_HOT.items() if self.text(role).lower() in ("1", "1.0", "true")]
+        marked = [winner for role, winner in _ONE_HOT.items() if self.label(role).lower() in ("1", "true")]
         if not (word := self.text("winner") or " and ".join(marked)):
             return None
         named = {side for side in "ab" if self.text(f"system_{side}").casefold() == word.casefold()}
@@ -62,7 +66,7 @@ class VoteRow(NamedTuple):
         if self.text("turn") and 0 < turn < len(replies):
             turns = turns[: replies[turn - 1] + 1]
         has_text = any(self.text(f"answer_{each}") for each in "ab")
-        task_id = self.text("task_id") or self.text("tstamp")
+        task_id = self.label("task_id") or self.text("tstamp")
         if not (task_id or turns or self.text("prompt")):
             raise ValueError(_("`task_id` is empty; say which task the vote is about"))
         return AnswerRow(

@@ -79,7 +79,7 @@ def test_the_judges_faults_are_counted(add, tmp_path):
 def test_a_judge_tried_on_a_few_pairs_does_not_stand_for_the_run(add, tmp_path):
     add("judge", "whole", [f"{n},x,y,a" for n in range(20)])
     add("judge", "trial", ["0,x,y,b"])
-    assert rated(tmp_path)["judge"]["name"] == "whole"
+    assert rated(tmp_path)["judge"]["name"] == "whole" and "not used: trial" in rated(tmp_path)["notes"][-1]
     assert rated(tmp_path, judge="trial")["ratings"][0]["name"] == "y"
     with pytest.raises(judge.InputError, match="their judges: trial, whole"):
         rated(tmp_path, judge="other")

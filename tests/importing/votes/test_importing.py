@@ -145,3 +145,8 @@ def test_an_export_takes_votes_and_their_history_to_another_workspace(cli, tmp_p
         cli("import", "scores", tmp_path / "all.jsonl", "--as", "expert", "--workspace", other)
     assert cli.json("pairwise", "duel", "--workspace", other) == rated()
     assert Store(Workspace(other).database).query("SELECT count(*) FROM votes") == [(4,)]
+
+
+def test_ids_and_names_match_as_programs_and_people_write_them(load):
+    load(f"{HEAD}\n12,old,new,a\n")
+    assert counts(load(f"{HEAD}\n12.0,OLD,\uff4eew,a\n")) == (0, 0, 1)
