@@ -181,7 +181,8 @@ def agree(store: Store, runs: Sequence[str], judges: Sequence[str] = (), *, epsi
 def trust_of(table: ScoreTable) -> tuple[Trust, str]:
     """The verdict on the table's judge, as `agree` reaches it, without the rest of its statistics."""
     rated = table.where(table.scorable & ~table.proved_zero & ~np.isnan(table.experts))
-    return assess_trust(association(_unseen(rated, rated.judge), np.round(rated.experts, 10), rated.task_code))
+    judged, experts = _unseen(rated, rated.judge), np.round(rated.experts, 10)
+    return assess_trust(association(judged, experts, rated.task_code, with_kendall=False))
 
 
 def _unseen(pool: ScoreTable, judge: JudgeInfo | None, criterion: str | None = None) -> Floats:

@@ -155,10 +155,11 @@ def _read(
 
 
 def _plain(column: Any) -> Any:
-    """With None for a null, and one object for all the texts that are equal."""
+    """With None for a null. Where texts repeat, equal ones share an object."""
     if column.dtype != object:
         return np.asarray(column)
-    return _mapped(lambda text: text, column.tolist(), object)
+    texts = np.where(np.ma.getmaskarray(column), None, np.asarray(column))  # type: ignore[call-overload]
+    return _mapped(lambda text: text, texts, object) if len(set(texts[:100])) < 50 else texts
 
 
 def _mapped(function: Callable[[Any], Any], values: Collection[Any], dtype: Any) -> Any:

@@ -5,14 +5,12 @@ WITH chosen AS (
     FROM cells WHERE run = $run AND ($tasks::VARCHAR[] IS NULL OR task_id IN (SELECT unnest($tasks::VARCHAR[])))
 ),
 latest AS (
-    SELECT arg_max(rowid, scoring) AS row FROM verdicts SEMI JOIN chosen USING (system, task_id, trial)
+    SELECT system, task_id, trial, arg_max(rowid, scoring) AS latest_row FROM verdicts SEMI JOIN chosen USING (system, task_id, trial)
     WHERE run = $run AND judge = $judge AND judge_sha256 = $sha256 GROUP BY system, task_id, trial
 ),
 judged AS (
-    SELECT system, task_id, trial, verdicts.rowid AS row, status, raw_score, final_score, provisional, sealed, reason, rules,
-        gold_revision, rubric_sha256, prompt_sha256,
-        coalesce(verdicts.gold_sha256 = chosen.gold_sha256, true) AND coalesce(verdicts.output_sha256 = chosen.output_sha256, true)
-            AND NOT (status = 'missing' AND chosen.output_sha256 NOT NULL) AS holds,
+    SELECT rowid AS row, status, raw_score, final_score, provisional, sealed, reason, rules,
+        gold_revision, rubric_sha256, prompt_sha256, gold_sha256 AS seen_gold, output_sha256 AS seen_output,
         from_json(body, '{
             "group": "VARCHAR", "components": "JSON", "signals": "JSON", "rubric": "VARCHAR", "outcome": "VARCHAR",
             "proved_rules": ["VARCHAR"], "unread": [{"check": "VARCHAR"}], "flags": [{"kind": "VARCHAR"}],
@@ -20,8 +18,7 @@ judged AS (
             "assessed": "DOUBLE", "length": "DOUBLE", "cost_usd": "DOUBLE", "latency_s": "DOUBLE",
             "proposal": {"cost_usd": "DOUBLE"}, "details": {"items": {"earned": "DOUBLE", "possible": "DOUBLE"}}
         }') AS parts
-    FROM verdicts JOIN chosen USING (system, task_id, trial)
-    WHERE verdicts.run = $run AND verdicts.rowid IN (FROM latest)
+    FROM verdicts WHERE run = $run AND rowid IN (SELECT latest_row FROM latest)
 ),
 given AS (
     SELECT system, task_id, trial, id, body, false AS is_ruling FROM expert_scores WHERE run = $run
@@ -48,7 +45,7 @@ told AS (
 SELECT run, system, task_id, trial, coalesce(told.task, parts."group", task_id) AS task, module, language,
     gold_sha256 AS gold, output_sha256 AS output,
     CASE WHEN gold NOT NULL AND output != $no_output THEN hash(task_id, gold, output) ELSE hash(run, system, task_id, trial) END AS twin,
-    coalesce(row, -1) AS verdict_row, stale.system NOT NULL AS stale,
+    coalesce(row, -1) AS verdict_row, latest_row NOT NULL AND row IS NULL AS stale,
     coalesce(status, 'unjudged') AS judge_status, coalesce(round($shift + $stretch * final_score, 10), 'nan') AS judged,
     coalesce(array_to_string(rules, chr(10)), '') AS judge_rules,
     coalesce(array_to_string(parts.proved_rules, chr(10)), '') AS proved_rules, reason,
@@ -65,8 +62,9 @@ SELECT run, system, task_id, trial, coalesce(told.task, parts."group", task_id) 
     coalesce(parts.components, '{}') AS components, coalesce(parts.signals, '{}') AS signals,
     coalesce(samples, 0) AS samples, coalesce(drawn, false) AS drawn, records
 FROM chosen
-LEFT JOIN (FROM judged WHERE holds) USING (system, task_id, trial)
-LEFT JOIN (SELECT system, task_id, trial FROM judged WHERE NOT holds) stale USING (system, task_id, trial)
+LEFT JOIN latest USING (system, task_id, trial)
+LEFT JOIN judged ON row = latest_row AND coalesce(seen_gold = gold_sha256, true) AND coalesce(seen_output = output_sha256, true)
+    AND NOT (status = 'missing' AND output_sha256 NOT NULL)
 LEFT JOIN people USING (system, task_id, trial)
 LEFT JOIN sampled USING (system, task_id, trial)
 LEFT JOIN told USING (system, task_id, trial)

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from functools import cache
 from math import ceil
 from typing import Any
 
@@ -16,97 +17,83 @@ ROWS_MEASURED = 300
 
 
 class _Sheet:
-    """Tables one under another. A paragraph is merged across their columns."""
+    """Tables one under another, written row by row. A paragraph is merged across their columns."""
 
     def __init__(self, book: Any, title: str, tables: Sequence[ReportTable]) -> None:
-        from openpyxl.utils import get_column_letter
-
-        self._sheet, self._row = book.create_sheet(translated(title)), 0
+        self._sheet, self._row = book.add_worksheet(translated(title)), -1
+        self._style = cache(lambda **properties: book.add_format(properties))
         self._widths = [NARROWEST] * max(len(table.headers) for table in tables)
         for table in tables:
             longest_words: list[Value] = [max(shown(header).split() or [""], key=len) for header in table.headers]
             for row in [longest_words, *table.rows[:ROWS_MEASURED]]:
                 for at, value in enumerate(row):
                     self._widths[at] = min(max(self._widths[at], len(shown(value, table.digits)) + 4), WIDEST)
-        for at, width in enumerate(self._widths, 1):
-            self._sheet.column_dimensions[get_column_letter(at)].width = width
-        self._sheet.page_setup.orientation, self._sheet.page_setup.fitToHeight = "landscape", 0
-        self._sheet.sheet_properties.pageSetUpPr.fitToPage = True
+        for at, width in enumerate(self._widths):
+            self._sheet.set_column(at, at, width)
+        self._sheet.set_landscape()
+        self._sheet.fit_to_pages(1, 0)
 
     def paragraph(self, text: str, *, bold: bool = False, apart: bool = False) -> None:
-        from openpyxl.styles import Alignment, Font
-
-        self._row += 1 + (apart and self._row > 0)
-        cell = self._put(1, text, 0)
-        cell.font, cell.alignment = Font(name="Calibri", size=11, bold=bold), Alignment(wrap_text=True, vertical="top")
-        self._sheet.merge_cells(None, self._row, 1, self._row, len(self._widths))
+        self._row += 1 + (apart and self._row >= 0)
+        text, style = _as_text(text), self._style(bold=bold, text_wrap=True, valign="top")
         # No spreadsheet program fits a row to merged text by itself.
-        self._sheet.row_dimensions[self._row].height = LINE_POINTS * ceil(1.15 * len(cell.value) / sum(self._widths))
+        self._sheet.set_row(self._row, LINE_POINTS * ceil(1.15 * len(text) / sum(self._widths)))
+        self._sheet.merge_range(self._row, 0, self._row, len(self._widths) - 1, "", style)
+        self._sheet.write_string(self._row, 0, text, style)
 
     def table(self, table: ReportTable, *, wrapped: bool = True) -> None:
-        from openpyxl.styles import Alignment, Font, PatternFill
-
-        self._row += 1
-        if self._row == 1:
-            self._sheet.freeze_panes = "A2"
-        lines = (
-            ceil((len(shown(header)) + 3) / width) for header, width in zip(table.headers, self._widths, strict=False)
-        )
-        self._sheet.row_dimensions[self._row].height = LINE_POINTS * max(lines)
+        sheet, self._row = self._sheet, self._row + 1
+        if self._row == 0:
+            sheet.freeze_panes(1, 0)
+        lines = (ceil((len(shown(name)) + 3) / width) for name, width in zip(table.headers, self._widths, strict=False))
+        sheet.set_row(self._row, LINE_POINTS * max(lines))
+        formats = {Share: "0%", Chance: "0.000", float: f"0.{'0' * table.digits}", int: "General", str: "General"}
+        styles = []
         for at, header in enumerate(table.headers):
-            cell = self._put(at + 1, header, 0)
-            cell.font, cell.fill = Font(name="Calibri", size=11, bold=True), PatternFill("solid", fgColor="E6EAF0")
-            cell.alignment = Alignment("right" if table.numeric[at] else "left", "bottom", wrap_text=True, indent=1)
-        sides = [
-            Alignment("right" if numeric else "left", "top", wrap_text=True, indent=1) for numeric in table.numeric
-        ]
-        for row in table.rows:
-            self._row += 1
+            layout = {"align": "right" if table.numeric[at] else "left", "text_wrap": True, "indent": 1}
+            sheet.write_string(self._row, at, _as_text(header), self._style(bold=True, bg_color="#E6EAF0", **layout))
+            layout = layout | {"valign": "top"} if wrapped else {}
+            styles.append({kind: self._style(num_format=each, **layout) for kind, each in formats.items()})
+        for self._row, row in enumerate(table.rows, self._row + 1):
             for at, value in enumerate(row):
-                cell = self._put(at + 1, value, table.digits)
-                if wrapped:
-                    cell.alignment = sides[at]
+                if isinstance(value, str):
+                    if value:
+                        sheet.write_string(self._row, at, _as_text(value), styles[at][str])
+                elif value is not None:
+                    sheet.write_number(self._row, at, value, styles[at].get(type(value), styles[at][float]))
         if table.note:
             self.paragraph(table.note, apart=True)
 
-    def _put(self, column: int, value: Value, digits: int) -> Any:
-        cell = self._sheet.cell(self._row, column)
-        if isinstance(value, str):
-            cell.value, cell.data_type = fit_for_cell(translated(value)), "s"
-        elif isinstance(value, float):
-            cell.value = float(value)
-            is_share, is_chance = isinstance(value, Share), isinstance(value, Chance)
-            cell.number_format = "0%" if is_share else "0.000" if is_chance else f"0.{'0' * digits}"
-        else:
-            cell.value = value
-        return cell
+
+def _as_text(text: str) -> str:
+    """XlsxWriter takes a text from `<r>` to `</r>` for markup of its own."""
+    text = fit_for_cell(translated(text))
+    return f"{text} " if text.endswith("</r>") else text
 
 
 def workbook_bytes(report: Report, warnings: Sequence[str]) -> bytes:
-    from openpyxl import Workbook
+    from xlsxwriter import Workbook
 
-    book = Workbook()
-    book.remove(book.worksheets[0])
-    for board in report.boards:
-        for table in board.tables:
-            sheet = _Sheet(book, table.title, [table])
-            sheet.table(table)
-            for caveat in board.said() if table is board.tables[0] else ():
+    with Workbook(buffer := io.BytesIO(), {"constant_memory": True}) as book:
+        for board in report.boards:
+            for table in board.tables:
+                sheet = _Sheet(book, table.title, [table])
+                sheet.table(table)
+                for caveat in board.said() if table is board.tables[0] else ():
+                    sheet.paragraph(caveat)
+        sections = [(section, _summary_tables(section)) for section in report.runs]
+        sheet = _Sheet(book, _("Summary"), [table for pair in sections for table in pair[1]])
+        for text in (report.title, *warnings):
+            sheet.paragraph(text, bold=True)
+        for section, tables in sections:
+            sheet.paragraph(section.title, bold=True, apart=True)
+            for caveat in section.said():
                 sheet.paragraph(caveat)
-    sections = [(section, _summary_tables(section)) for section in report.runs]
-    sheet = _Sheet(book, _("Summary"), [table for pair in sections for table in pair[1]])
-    for text in (report.title, *warnings):
-        sheet.paragraph(text, bold=True)
-    for section, tables in sections:
-        sheet.paragraph(section.title, bold=True, apart=True)
-        for caveat in section.said():
-            sheet.paragraph(caveat)
-        for table in tables:
-            sheet.paragraph(table.title, bold=True, apart=True)
-            sheet.table(table)
-    cells = cells_for_spreadsheets(report.figures, report.show_gold)
-    _Sheet(book, cells.title, [cells]).table(cells, wrapped=False)
-    book.save(buffer := io.BytesIO())
+            for table in tables:
+                sheet.paragraph(table.title, bold=True, apart=True)
+                sheet.table(table)
+        cells = cells_for_spreadsheets(report.figures, report.show_gold)
+        _Sheet(book, cells.title, [cells]).table(cells, wrapped=False)
     return buffer.getvalue()
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -65,9 +66,8 @@ class Pairing:
         """The cells on opposite sides of the line. Trials pair in order, and a single one with each of the other's."""
         line, (before, after) = self.line, (each.tolist() for each in self._scores)
         for key in self.paired if line is not None else ():
-            count = max(len(self.first[key]), len(self.second[key]))
-            trials = (rows * count if len(rows) == 1 else rows for rows in (self.first[key], self.second[key]))
-            for old, new in zip(*trials, strict=False):
+            olds, news = self.first[key], self.second[key]
+            for old, new in product(olds, news) if 1 in (len(olds), len(news)) else zip(olds, news, strict=False):
                 if before[old] < line <= after[new] or after[new] < line <= before[old]:
                     trial = int(max(self._a.trial[old], self._b.trial[new]))
                     yield ScoreChange(key[1], self._b.system[new], trial, before[old], after[new])

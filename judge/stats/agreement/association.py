@@ -28,8 +28,8 @@ class Association:
     judge_varies: bool = field(default=True, kw_only=True)
 
 
-def association(judge: Floats, experts: Floats, task: Codes) -> Association:
-    """NaN is a gap on either side."""
+def association(judge: Floats, experts: Floats, task: Codes, *, with_kendall: bool = True) -> Association:
+    """NaN is a gap on either side. Kendall's tau takes longer to import and compute than all the rest."""
     both = ~np.isnan(judge - experts)
     if not both.any():
         none = Statistic(reason=_("no cell has both a judge's and an expert's score"))
@@ -39,7 +39,7 @@ def association(judge: Floats, experts: Floats, task: Codes) -> Association:
         n=int(both.sum()),
         pearson=jackknife(pearson, *pairs, bounds=CORRELATION, least_spread=PEARSON_SPREAD),
         spearman=jackknife(spearman, *pairs, bounds=CORRELATION, least_spread=SPEARMAN_SPREAD),
-        kendall=jackknife(kendall, *pairs, bounds=CORRELATION, least_spread=KENDALL_SPREAD),
+        kendall=jackknife(kendall, *pairs, bounds=CORRELATION, least_spread=KENDALL_SPREAD) if with_kendall else Statistic(),
         mae=jackknife(lambda a, b: np.abs(a - b).mean(), *pairs, bounds=(0, np.inf)),
         bias=jackknife(lambda a, b: (a - b).mean(), *pairs),
         kappa=jackknife(quadratic_kappa, *pairs, bounds=CORRELATION),
