@@ -134,4 +134,10 @@ def _fit(tables: list[ScoreTable], metric: Metric) -> FamilyFit | None:
     starts = dict(zip((part.info.name for part in parts), np.cumsum([0, *map(len, parts)]).tolist(), strict=False))
     first = parts[0]  # Most metrics have the same members, and share their table.
     key = "stacked", *starts, *(judge and (judge.name, judge.sha256) for judge in (first.judge, *first.panel))
-    return FamilyFit(first.store.remember(key, lambda: stacked(parts), first.stamps), metric, Labels.stacked(each), np.concatenate(chances), starts)
+    return FamilyFit(
+        first.store.remember(key, lambda: stacked(parts), first.stamps),
+        metric,
+        Labels.stacked(each),
+        np.concatenate(chances),
+        starts,
+    )

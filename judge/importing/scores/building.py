@@ -61,6 +61,7 @@ def build_expert_score(
         passages=list(given.passages),
         selection=selection,
         source=source,
+        rubric_sha256=cell.rubric.sha256 if cell.rubric else None,
         gold_sha256=cell.gold_sha256,
         output_sha256=cell.output_sha256,
     )

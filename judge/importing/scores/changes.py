@@ -195,5 +195,7 @@ def _is_same(score: ExpertScore, earlier: ExpertScore) -> bool:
     if score.selection != earlier.selection:
         return False
     seen = () if score.source == earlier.source else ("gold_sha256", "output_sha256")
+    if seen and earlier.rubric_change:
+        return False
     compared = ("components", "conditions", "rules", "raw_score", "final_score", "comment", *seen)
     return all(getattr(score, name) == getattr(earlier, name) for name in compared)

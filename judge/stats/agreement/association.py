@@ -39,7 +39,9 @@ def association(judge: Floats, experts: Floats, task: Codes, *, with_kendall: bo
         n=int(both.sum()),
         pearson=jackknife(pearson, *pairs, bounds=CORRELATION, least_spread=PEARSON_SPREAD),
         spearman=jackknife(spearman, *pairs, bounds=CORRELATION, least_spread=SPEARMAN_SPREAD),
-        kendall=jackknife(kendall, *pairs, bounds=CORRELATION, least_spread=KENDALL_SPREAD) if with_kendall else Statistic(),
+        kendall=jackknife(kendall, *pairs, bounds=CORRELATION, least_spread=KENDALL_SPREAD)
+        if with_kendall
+        else Statistic(),
         mae=jackknife(lambda a, b: np.abs(a - b).mean(), *pairs, bounds=(0, np.inf)),
         bias=jackknife(lambda a, b: (a - b).mean(), *pairs),
         kappa=jackknife(quadratic_kappa, *pairs, bounds=CORRELATION),

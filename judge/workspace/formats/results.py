@@ -245,6 +245,9 @@ class ExpertScore(AboutCell):
     output_sha256: str | None = None
     created_at: datetime | None = None
     carried_to: str | None = None  # the cell's later gold card, under which the score still holds
+    rubric_sha256: str | None = None
+    # The rubric that it saw and the cell's present one, while it waits for a lead to carry it. Never stored.
+    rubric_change: tuple[str, str] | None = Field(default=None, exclude=True)
 
     @property
     def saw_judge(self) -> bool:
@@ -264,3 +267,5 @@ class Ruling(AboutCell):
     created_at: datetime | None = None
     withdrawn: bool = False
     carried_to: str | None = None
+    rubric_sha256: str | None = None
+    rubric_change: tuple[str, str] | None = Field(default=None, exclude=True)

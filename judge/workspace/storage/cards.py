@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from judge.workspace.formats.card_edits import Card, substance
 from judge.workspace.formats.results import ExpertScore, Ruling
 from judge.workspace.storage.database import Database, insert
+from judge.workspace.storage.rubric_changes import mark_rubric_changes
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection as Connection
@@ -53,6 +54,7 @@ def read_given(database: Database, model: type[Given], sql: str, *parameters: ob
             edited.append((record, str(record.gold_sha256), present))
     if edited:
         mark_carried(database, edited)
+    mark_rubric_changes(database, records)
     return records
 
 
