@@ -54,7 +54,8 @@ class _Sheet:
             sheet.write_string(self._row, at, _as_text(header), self._style(bold=True, bg_color="#E6EAF0", **layout))
             layout = layout | {"valign": "top"} if wrapped else {}
             styles.append({kind: self._style(num_format=each, **layout) for kind, each in formats.items()})
-        for self._row, row in enumerate(table.rows, self._row + 1):
+        for row in table.rows:
+            self._row += 1
             for at, value in enumerate(row):
                 if isinstance(value, str):
                     if value:
