@@ -1,0 +1,1 @@
+"""Find failure modes, and ask every cell about them."""

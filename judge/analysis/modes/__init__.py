@@ -1,0 +1,1 @@
+"""What went wrong: the points lost, and the rates of failure modes."""

@@ -1,0 +1,102 @@
+"""Where the points went, by criterion, check and rule. No model is needed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from judge.analysis.standing import CellStanding, cells_of
+from judge.analysis.table import ScoreTable, pass_line
+from judge.messages import joined
+from judge.stats import Floats, Mask
+from judge.workspace import ExpertScore, RunInfo, Verdict
+
+LossKind = Literal["criterion", "check", "rule"]
+
+
+@dataclass(frozen=True)
+class PointsLost:
+    """`points` is what it takes from the run's mean. A check's points are among its criteria's; a rule's are not."""
+
+    run: str
+    kind: LossKind
+    name: str
+    basis: Literal["judge", "experts"]
+    cells: int
+    points: float
+    by_system: dict[str, int]
+    example: str
+
+
+def shortfall(table: ScoreTable) -> tuple[Floats, Mask]:
+    """The share of the scale that each cell's standing score lacks, and whether it is under the pass line."""
+    low, high = table.info.scale or (np.nanmin(table.score), np.nanmax(table.score))
+    lost = np.round((high - table.score) / (high - low or 1), 9)
+    lines = {name: round(1 - pass_line(run) / 100, 9) for name, run in table.runs.items()}
+    return lost, lost > np.array([lines[run] for run in table.run])
+
+
+def remarks_on(cell: CellStanding) -> list[str]:
+    """What people, the judge and the checks held against a cell, in that order."""
+    verdict, proposal = cell.verdict, cell.verdict.proposal
+    said = [cell.ruling.reason] if cell.ruling else []
+    said += [text for each in cell.experts for text in (each.comment, *(f"“{quote}”" for quote in each.passages))]
+    said += [verdict.said if verdict.status != "unjudged" else "", verdict.details.get("comment", "")]
+    said += [joined(": ", filter(None, [each.check, each.subject, each.said])) for each in verdict.deductions]
+    return list(dict.fromkeys(filter(None, [*said, *(proposal.reasons.values() if proposal else ())])))
+
+
+def points_lost(table: ScoreTable) -> list[PointsLost]:
+    """Of one run, the dearest first: by its judge, or by its experts where no judge gave a score."""
+    by_judge = not np.isnan(table.judged).all()
+    scores = table.judged if by_judge else table.experts
+    counted = table.scorable & ~np.isnan(scores)
+    top = table.info.scale[1] if table.info.scale else scores[counted].max(initial=-np.inf)
+    points, systems = defaultdict[tuple[LossKind, str], float](float), defaultdict(Counter[str])
+    examples: dict[tuple[LossKind, str], tuple[float, str]] = {}
+    for cell in cells_of(table.where(counted & (scores < top))):
+        records = [cell.verdict] if by_judge else [each for each in cell.experts if each.final_score is not None]
+        losses = [each for record in records for each in _losses(record, table.info, top) if each[2] > 0]
+        for kind, name, lost, why in losses:
+            points[kind, name] += lost / len(records) / int(counted.sum())
+            if why and lost > examples.get((kind, name), (0, ""))[0]:
+                examples[kind, name] = lost, joined(": ", [cell.verdict.task_id, why])
+        for cause in {each[:2] for each in losses}:
+            systems[cause][cell.verdict.system] += 1
+    return [
+        PointsLost(
+            *(table.info.name, *cause, "judge" if by_judge else "experts", systems[cause].total(), lost),
+            *(dict(systems[cause].most_common()), examples.get(cause, (0, ""))[1]),
+        )
+        for cause, lost in sorted(points.items(), key=lambda pair: -pair[1])
+    ]
+
+
+def _losses(record: Verdict | ExpertScore, run: RunInfo, top: float) -> Iterator[tuple[LossKind, str, float, str]]:
+    """The criteria share what the raw score lacks, and the rules share the rest."""
+    raw = top if record.raw_score is None else record.raw_score
+    verdict = record if isinstance(record, Verdict) else None
+    for rule in record.rules:
+        yield "rule", rule, (raw - (record.final_score or 0)) / len(record.rules), verdict.said if verdict else ""
+    parts, deductions = run.rubric.components if run.rubric else {}, verdict.deductions if verdict else []
+    worth = {name: part.weight / (part.high - part.low) for name, part in parts.items()}
+    taken = Counter[str]()
+    for each in deductions:
+        taken.update(each.points)
+    given = {
+        name: (parts[name].high if name in parts else top) - points
+        for name, points in record.components.items()
+        if points is not None
+    }
+    lacks = {name: max(lack, 0) * worth.get(name, 1) for name, lack in ({**taken} | given).items()}
+    if not (whole := sum(lacks.values())):
+        yield "criterion", "total", top - raw, ""
+        return
+    reasons = verdict.proposal.reasons if verdict and verdict.proposal else {}
+    for name, lack in lacks.items():
+        yield "criterion", name, (top - raw) * lack / whole, reasons.get(name, "")
+    for each in deductions:
+        lack = sum(points * worth.get(name, 1) for name, points in each.points.items())
+        yield "check", each.check, (top - raw) * lack / whole, joined(": ", filter(None, [each.subject, each.said]))

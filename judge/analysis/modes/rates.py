@@ -1,0 +1,112 @@
+"""A failure mode's rate is a metric of the score table: a model's tags, corrected by experts' ticks."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from judge.analysis.estimation import Estimated, by_the_judge, chances_of, compare, estimate
+from judge.analysis.loading import load_scores
+from judge.analysis.metrics import Metric
+from judge.analysis.table import ScoreTable
+from judge.stats import Floats
+from judge.workspace import CellKey, ExpertScore, Mode, ModeTag, Ruling, Store, modes_of, read_tags
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModeMetric(Metric):
+    """1 where a cell has the mode. `revision` is the store's, since new tags change no run's stamp."""
+
+    store: Store
+    mode: Mode
+    revision: object
+
+    def tags(self, run: str) -> dict[CellKey, ModeTag]:
+        return self.store.remember(("tags", run, self.mode.key), lambda: read_tags(self.store, run, self.mode))
+
+    def judged(self, table: ScoreTable) -> Floats:
+        tags = {run: self.tags(run) for run in table.runs}
+        met = np.array([(tag := tags[key.run].get(key)) and tag.met for key in table.keys], float)
+        # A zero with no work to read, such as a missing file, has no mode.
+        return np.where(table.proved_zero & np.array([bool(tags[run]) for run in table.run]), np.nan_to_num(met), met)
+
+    def given(self, record: ExpertScore | Ruling) -> float | None:
+        if isinstance(record, Ruling) or record.rater in one_sided_raters(self.store, record.run):
+            return None
+        return record.conditions.get(self.mode.key)
+
+    def proved(self, table: ScoreTable) -> Floats:
+        """No expert is ever dealt a proved zero, so its tag stands."""
+        return np.where(table.proved_zero, self.judged(table), np.nan)
+
+    def features(self, table: ScoreTable) -> Floats:
+        return self.judged(table)[:, None]
+
+    def score_scale(self, table: ScoreTable) -> tuple[float, float]:
+        return 0, 1
+
+
+@dataclass(frozen=True)
+class ModeChange:
+    """A mode's rate in `b` less that in `a`. `p_value` is adjusted for the number of modes."""
+
+    name: str
+    definition: str
+    a: float
+    b: float
+    value: float
+    low: float
+    high: float
+    basis: str
+    p_value: float
+    could_be_chance: bool
+
+
+def mode_metric(store: Store, mode: Mode) -> ModeMetric:
+    return ModeMetric(mode.key, store=store, mode=mode, revision=store.revision())
+
+
+def basis_of(found: Estimated) -> str:
+    """Whether the checks left a score provisional says nothing of a tag."""
+    return found.basis if found.is_corrected else "judge"
+
+
+def mode_changes(a: ScoreTable, b: ScoreTable) -> list[ModeChange]:
+    """For two parts of one table: each mode of `b`'s run that both were asked about alike, the most grown first."""
+    found = []
+    for mode in modes_of(b.store, b.info.name):
+        metric = mode_metric(b.store, mode)
+        before, after = estimate(a, metric), estimate(b, metric)
+        models = {tag.model for part in (a, b) for tag in metric.tags(part.info.name).values()}
+        # A change of model, or a correction on one side only, would pass for a change in the product.
+        if not (before.is_corrected and after.is_corrected):
+            before, after = (by_the_judge(part, metric) for part in (a, b))
+        if (after.is_corrected or len(models) == 1) and (lead := compare(after, before)):
+            found.append((mode, before.value or 0, after, lead))
+    changes = [
+        ModeChange(
+            mode.name, mode.definition, was, now.value or 0, lead.value, lead.low, lead.high, basis_of(now), *chance
+        )
+        for (mode, was, now, lead), chance in zip(found, chances_of([each[-1] for each in found]), strict=True)
+    ]
+    return sorted(changes, key=lambda change: -change.value)
+
+
+def one_sided_raters(store: Store, run: str) -> set[str]:
+    """Those who seem to answer only where they see a failure. Their ticks would make every mode look common."""
+
+    def find() -> set[str]:
+        table, answers = load_scores(store, [run]), defaultdict[str, dict[int, list[bool]]](dict)
+        for row, people in table.spoken():
+            for score in people.experts:
+                answers[score.rater][row] = [met for key, met in score.conditions.items() if key.startswith("mode:")]
+        return {rater for rater, own in answers.items() if _is_one_sided(list(own.values()))}
+
+    return store.remember(("one-sided", run), find)
+
+
+def _is_one_sided(cells: Sequence[list[bool]]) -> bool:
+    """Every cell that they answered has a failure, and they left something unanswered or never said no."""
+    answered = [ticks for ticks in cells if ticks]
+    return bool(answered) and all(map(any, answered)) and (len(answered) < len(cells) or all(map(all, answered)))
