@@ -39,6 +39,15 @@ from .item_agreement import ItemAgreement as ItemAgreement
 from .labels import labels_of as labels_of
 from .loading import load_pooled as load_pooled, load_scores as load_scores
 from .metrics import Metric as Metric, taught_cells as taught_cells
+from .modes.explanation import (
+    ExplainedMode as ExplainedMode,
+    Explanation as Explanation,
+    FailedCell as FailedCell,
+    ModeRate as ModeRate,
+    explain_runs as explain_runs,
+)
+from .modes.losses import remarks_on as remarks_on, shortfall as shortfall
+from .modes.rates import ModeChange as ModeChange, mode_changes as mode_changes
 from .notes import (
     doubts_of as doubts_of,
     estimate_notes as estimate_notes,

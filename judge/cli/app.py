@@ -22,6 +22,7 @@ COMMANDS = [
     ("seal", "seal.seal", "Score"),
     ("score", "score.score", "Score"),
     ("pairwise", "pairwise.pairwise", "Score"),
+    ("explain", "explain.explain", "Score"),
     ("report", "report.report", "Score"),
     ("sample", "sample.sample", "Calibrate and audit"),
     ("agree", "agree.agree", "Calibrate and audit"),

@@ -18,6 +18,8 @@ from .pairs.judging import (
 from .pipeline import inspected_cells as inspected_cells, plan_run as plan_run, score_run as score_run
 from .questions.conditions import ConditionsQuestion as ConditionsQuestion
 from .questions.forms import Form as Form
+from .questions.question import PartNote as PartNote, Question as Question
+from .questions.replies import REASON as REASON, object_of as object_of, text_of as text_of
 from .questions.sections import Section as Section, sections_of as sections_of
 from .rates.breakdown import breakdowns as breakdowns
 from .rates.items import item_means as item_means

@@ -52,9 +52,10 @@ def inspected_cells(
     options: ScoreOptions,
     progress: Progress = _quiet,
     keys: Collection[CellKey] | None = None,
+    shows_all: bool = False,
 ) -> Generator[Inspected, None, None]:
     """The cells that reach a judge who reads, with nothing stored. `keys` narrows them down."""
-    flow = Flow(workspace, source, True, options.scheduler, progress, options.see)
+    flow = Flow(workspace, source, True, options.scheduler, progress, options.see, shows_all=shows_all)
     refs = (ref for ref in source.refs(options.only) if keys is None or ref.key in keys)
     with closing(flow.cells(refs, source.count(options.only) if keys is None else len(keys))) as cells:
         yield from (cell for cell in cells if isinstance(cell, Inspected))
