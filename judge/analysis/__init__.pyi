@@ -42,11 +42,10 @@ from .metrics import Metric as Metric, taught_cells as taught_cells
 from .modes.explanation import (
     ExplainedMode as ExplainedMode,
     Explanation as Explanation,
-    FailedCell as FailedCell,
     ModeRate as ModeRate,
     explain_runs as explain_runs,
 )
-from .modes.losses import remarks_on as remarks_on, shortfall as shortfall
+from .modes.losses import FailedCell as FailedCell, remarks_on as remarks_on, shortfall as shortfall
 from .modes.rates import ModeChange as ModeChange, mode_changes as mode_changes
 from .notes import (
     doubts_of as doubts_of,

@@ -1,6 +1,7 @@
 """`judge explain`."""
 
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -62,7 +63,7 @@ def explain(
     for warning in () if waits else done.warnings:
         warn(warning)
     if as_json:
-        print_json(vars(found) | {"draft": draft, "usage": done.usage, "calls": asked})
+        print_json(vars(found) | {"draft": draft, "calls": asked} | vars(done))
     else:
         show_explanation(found)
         if draft:
@@ -77,8 +78,10 @@ def explain(
 def show_explanation(found: "Explanation") -> None:
     say(f"{listed(found.runs)}: {found.failures:,} of {counted(found.cells, 'cell')} under the pass line.", "bold")
     for run, basis in dict.fromkeys((each.run, each.basis) for each in found.points_lost):
-        own = sorted((each for each in found.points_lost if each.run == run), key=lambda each: each.kind == "criterion")
-        rows = ([f"{each.name} ({each.kind})", each.cells, number(each.points, 2), _line(each.example)] for each in own)
+        own = (each for each in found.points_lost if each.run == run)
+        rows = (
+            [f"{each.name} ({each.kind})", each.cells, number(each.points, 2), _line(each.worst, 100)] for each in own
+        )
         print_table(["Fault", "Cells", "Points", "Worst case"], rows, f"Points off the mean of {run}, by the {basis}")
     for mode in found.modes if any(mode.rate.value is not None for mode in found.modes) else ():
         say()
@@ -86,17 +89,14 @@ def show_explanation(found: "Explanation") -> None:
         say(f"  {mode.definition}")
         if len(mode.by_system) > 1:
             say("  " + "; ".join(f"{name} {_share(rate)}" for name, rate in mode.by_system.items()))
-        _show_cells(mode.examples)
+        for cell in mode.examples:
+            say(f"  - {_line(cell)}")
     if found.unexplained:
         say(f"\nNo mode explains {counted(len(found.unexplained), 'failure')}", "bold")
-        _show_cells(found.unexplained[:_UNEXPLAINED_SHOWN])
+        for cell in found.unexplained[:_UNEXPLAINED_SHOWN]:
+            say(f"  - {_line(cell)}")
     more = f"The modes are in {found.file}; edit it, and run this again with a model."
     say_notes([*found.notes, more if found.file else "With --model, the failures are grouped into modes, with rates."])
-
-
-def _show_cells(cells: "list[FailedCell]") -> None:
-    for cell in cells:
-        say(_line(f"{cell.task_id}, {cell.system}: {cell.quote and f'“{cell.quote}”'} {cell.reason}", 400, "  - "))
 
 
 def _share(rate: "ModeRate") -> str:
@@ -109,6 +109,6 @@ def _share(rate: "ModeRate") -> str:
     )
 
 
-def _line(text: str, most: int = 100, start: str = "") -> str:
-    text = " ".join(text.split())
-    return start + (text if len(text) <= most else f"{text[:most]}…")
+def _line(cell: "FailedCell", most: int = 400) -> str:
+    quote = cell.quote and f"“{cell.quote}”"
+    return shorten(f"{cell.task_id} of {cell.system}: {quote} {cell.reason}", most, placeholder="…")

@@ -7,14 +7,14 @@ import numpy as np
 
 from judge.analysis.estimation import combined, estimate
 from judge.analysis.loading import load_scores
-from judge.analysis.modes.losses import PointsLost, points_lost, remarks_on, shortfall
+from judge.analysis.modes.losses import FailedCell, PointsLost, points_lost, remarks_on, shortfall
 from judge.analysis.modes.rates import ModeMetric, basis_of, mode_metric, one_sided_raters
 from judge.analysis.standing import cells_of
 from judge.analysis.table import ScoreTable
 from judge.errors import listed
 from judge.messages import _, joined
 from judge.stats import Floats, Interval, Mask
-from judge.workspace import Store, modes_files, modes_of
+from judge.workspace import MODE_PREFIX, Store, modes_files, modes_of
 
 EXAMPLES = 3
 
@@ -27,16 +27,6 @@ class ModeRate:
     low: float | None
     high: float | None
     basis: str
-
-
-@dataclass(frozen=True)
-class FailedCell:
-    run: str
-    system: str
-    task_id: str
-    trial: int
-    reason: str
-    quote: str = ""
 
 
 @dataclass(frozen=True)
@@ -66,33 +56,34 @@ class Explanation:
     notes: list[str]
 
 
-def explain_runs(store: Store, runs: Sequence[str], judge: str | None = None, examples: int = EXAMPLES) -> Explanation:
+def explain_runs(
+    store: Store, runs: Sequence[str], judge: str | None = None, examples: int | None = EXAMPLES
+) -> Explanation:
     """The modes are those of the first run that has any, the commonest first."""
-    with store.reading():
-        table, files = load_scores(store, runs, judge), modes_files(store)
-        first = next((run for run in table.runs if run in files), "")
-        metrics = [mode_metric(store, mode) for mode in modes_of(store, first)]
-        systems, failed = table.by(table.system_names()), shortfall(table)[1] & table.scorable
-        has = np.array([_standing(table, metric) for metric in metrics]).reshape(-1, len(table))
-        modes = [
-            ExplainedMode(
-                *(metric.mode.name, metric.mode.definition, int((own >= 0.5).sum())),
-                sum(any(metric.given(each) is not None for each in people.experts) for _row, people in table.spoken()),
-                _rate(table, metric),
-                {name: _rate(part, metric) for name, part in systems.items()},
-                _examples(table, metric, own >= 0.5, examples),
-            )
-            for metric, own in zip(metrics, has, strict=True)
-        ]
-        left = cells_of(table.where(failed & (has < 0.5).all(axis=0))) if metrics else ()
-        return Explanation(
-            *(list(table.runs), int(table.scorable.sum()), int(failed.sum())),
-            [each for part in table.by_run.values() for each in points_lost(part)],
-            sorted(modes, key=lambda mode: -(mode.rate.value or 0)),
-            [FailedCell(*cell.verdict.key, joined(" ", remarks_on(cell)[:2])) for cell in left],
-            files.get(first),
-            list(_notes(table, modes, int((np.isnan(has).any(axis=0) & table.scorable).sum()))),
+    table, files = load_scores(store, runs, judge), modes_files(store)
+    first = next((run for run in table.runs if run in files), "")
+    metrics = [mode_metric(store, mode) for mode in modes_of(store, first)]
+    systems, failed = table.by(table.system_names()), shortfall(table)[1] & table.scorable
+    has = np.array([_standing(table, metric) for metric in metrics]).reshape(-1, len(table))
+    modes = [
+        ExplainedMode(
+            *(metric.mode.name, metric.mode.definition, int((own >= 0.5).sum())),
+            sum(any(metric.given(each) is not None for each in people.experts) for _row, people in table.spoken()),
+            _rate(table, metric),
+            {name: _rate(part, metric) for name, part in systems.items()},
+            _examples(table, metric, own >= 0.5, examples),
         )
+        for metric, own in zip(metrics, has, strict=True)
+    ]
+    left = cells_of(table.where(failed & (has < 0.5).all(axis=0))) if metrics else ()
+    return Explanation(
+        *(list(table.runs), int(table.scorable.sum()), int(failed.sum())),
+        [each for part in table.by_run.values() for each in points_lost(part)],
+        sorted(modes, key=lambda mode: -(mode.rate.value or 0)),
+        [FailedCell(*cell.verdict.key, joined(" ", remarks_on(cell)[:2])) for cell in left],
+        files.get(first),
+        list(_notes(table, modes, metrics, int((np.isnan(has).any(axis=0) & table.scorable).sum()))),
+    )
 
 
 def _standing(table: ScoreTable, metric: ModeMetric) -> Floats:
@@ -114,7 +105,7 @@ def _rate(table: ScoreTable, metric: ModeMetric) -> ModeRate:
     return ModeRate(whole.value, whole.low if has_interval else None, whole.high if has_interval else None, basis)
 
 
-def _examples(table: ScoreTable, metric: ModeMetric, has: Mask, most: int) -> list[FailedCell]:
+def _examples(table: ScoreTable, metric: ModeMetric, has: Mask, most: int | None) -> list[FailedCell]:
     """The lowest scores first."""
     rows, found = np.flatnonzero(has), []
     for row in rows[np.argsort(table.score[rows], kind="stable")][:most]:
@@ -126,14 +117,23 @@ def _examples(table: ScoreTable, metric: ModeMetric, has: Mask, most: int) -> li
     return found
 
 
-def _notes(table: ScoreTable, modes: Sequence[ExplainedMode], untagged: int) -> Iterator[str]:
+def _notes(
+    table: ScoreTable, modes: Sequence[ExplainedMode], metrics: Sequence[ModeMetric], untagged: int
+) -> Iterator[str]:
     if unread := int(((table.unread != "") & ~table.labelled).sum()):
         yield _("Cells with something that no judge has read: {n}. They may have more faults.", n=unread)
     if untagged:
         yield _("Cells with no answer on some mode: {n}. Each interval allows for either answer there.", n=untagged)
     if any(mode.count and mode.rate.basis == "judge" for mode in modes):
         yield _("A model's tags may be far off. Experts' ticks on ten or more random cells correct a rate.")
-    if raters := sorted({name for run in table.runs for name in one_sided_raters(table.store, run) if modes}):
-        yield _(
-            "The ticks of {raters} do not count yet: none says that a cell is free of all modes.", raters=listed(raters)
-        )
+    ticked = [
+        (each.rater, key)
+        for _row, people in table.spoken()
+        for each in people.experts
+        for key in each.conditions
+        if key.startswith(MODE_PREFIX)
+    ]
+    if earlier := sum(key not in {metric.name for metric in metrics} for _rater, key in ticked):
+        yield _("Ticks given under other definitions do not count: {n}. Import them again if they hold.", n=earlier)
+    if ticked and (raters := sorted({name for run in table.runs for name in one_sided_raters(table.store, run)})):
+        yield _("The ticks of {raters} do not count yet: none says that a cell has no mode.", raters=listed(raters))

@@ -17,6 +17,16 @@ LossKind = Literal["criterion", "check", "rule"]
 
 
 @dataclass(frozen=True)
+class FailedCell:
+    run: str
+    system: str
+    task_id: str
+    trial: int
+    reason: str
+    quote: str = ""
+
+
+@dataclass(frozen=True)
 class PointsLost:
     """`points` is what it takes from the run's mean. A check's points are among its criteria's; a rule's are not."""
 
@@ -27,7 +37,7 @@ class PointsLost:
     cells: int
     points: float
     by_system: dict[str, int]
-    example: str
+    worst: FailedCell
 
 
 def shortfall(table: ScoreTable) -> tuple[Floats, Mask]:
@@ -49,28 +59,28 @@ def remarks_on(cell: CellStanding) -> list[str]:
 
 
 def points_lost(table: ScoreTable) -> list[PointsLost]:
-    """Of one run, the dearest first: by its judge, or by its experts where no judge gave a score."""
+    """Of one run, rules and checks before criteria: by its judge, or by its experts where no judge gave a score."""
     by_judge = not np.isnan(table.judged).all()
     scores = table.judged if by_judge else table.experts
     counted = table.scorable & ~np.isnan(scores)
     top = table.info.scale[1] if table.info.scale else scores[counted].max(initial=-np.inf)
     points, systems = defaultdict[tuple[LossKind, str], float](float), defaultdict(Counter[str])
-    examples: dict[tuple[LossKind, str], tuple[float, str]] = {}
+    worst: dict[tuple[LossKind, str], tuple[float, FailedCell]] = {}
     for cell in cells_of(table.where(counted & (scores < top))):
         records = [cell.verdict] if by_judge else [each for each in cell.experts if each.final_score is not None]
         losses = [each for record in records for each in _losses(record, table.info, top) if each[2] > 0]
         for kind, name, lost, why in losses:
             points[kind, name] += lost / len(records) / int(counted.sum())
-            if why and lost > examples.get((kind, name), (0, ""))[0]:
-                examples[kind, name] = lost, joined(": ", [cell.verdict.task_id, why])
+            if lost > worst.get((kind, name), (0,))[0]:
+                worst[kind, name] = lost, FailedCell(*cell.verdict.key, why or joined(" ", remarks_on(cell)[:1]))
         for cause in {each[:2] for each in losses}:
             systems[cause][cell.verdict.system] += 1
     return [
         PointsLost(
             *(table.info.name, *cause, "judge" if by_judge else "experts", systems[cause].total(), lost),
-            *(dict(systems[cause].most_common()), examples.get(cause, (0, ""))[1]),
+            *(dict(systems[cause].most_common()), worst[cause][1]),
         )
-        for cause, lost in sorted(points.items(), key=lambda pair: -pair[1])
+        for cause, lost in sorted(points.items(), key=lambda pair: (pair[0][0] == "criterion", -pair[1]))
     ]
 
 

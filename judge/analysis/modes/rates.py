@@ -11,7 +11,7 @@ from judge.analysis.loading import load_scores
 from judge.analysis.metrics import Metric
 from judge.analysis.table import ScoreTable
 from judge.stats import Floats
-from judge.workspace import CellKey, ExpertScore, Mode, ModeTag, Ruling, Store, modes_of, read_tags
+from judge.workspace import MODE_PREFIX, CellKey, ExpertScore, Mode, ModeTag, Ruling, Store, modes_of, read_tags
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,9 +32,9 @@ class ModeMetric(Metric):
         return np.where(table.proved_zero & np.array([bool(tags[run]) for run in table.run]), np.nan_to_num(met), met)
 
     def given(self, record: ExpertScore | Ruling) -> float | None:
-        if isinstance(record, Ruling) or record.rater in one_sided_raters(self.store, record.run):
+        if isinstance(record, Ruling) or self.name not in record.conditions:
             return None
-        return record.conditions.get(self.mode.key)
+        return None if record.rater in one_sided_raters(self.store, record.run) else record.conditions[self.name]
 
     def proved(self, table: ScoreTable) -> Floats:
         """No expert is ever dealt a proved zero, so its tag stands."""
@@ -100,7 +100,9 @@ def one_sided_raters(store: Store, run: str) -> set[str]:
         table, answers = load_scores(store, [run]), defaultdict[str, dict[int, list[bool]]](dict)
         for row, people in table.spoken():
             for score in people.experts:
-                answers[score.rater][row] = [met for key, met in score.conditions.items() if key.startswith("mode:")]
+                answers[score.rater][row] = [
+                    met for key, met in score.conditions.items() if key.startswith(MODE_PREFIX)
+                ]
         return {rater for rater, own in answers.items() if _is_one_sided(list(own.values()))}
 
     return store.remember(("one-sided", run), find)

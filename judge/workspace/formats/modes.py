@@ -12,6 +12,7 @@ from judge.workspace.formats.loading import digest, load_value, validated
 
 # One call asks about all the modes of a file, and an expert reads them all for each cell.
 MOST_IN_A_FILE = 30
+MODE_PREFIX = "mode:"
 
 
 class Mode(BaseModel):
@@ -25,7 +26,7 @@ class Mode(BaseModel):
     @cached_property
     def key(self) -> str:
         """Tags and ticks are kept under it, so they outlive a new name and wait under another definition."""
-        return f"mode:{digest(self.definition.casefold().split())[:12]}"
+        return MODE_PREFIX + digest(self.definition.casefold().split())[:12]
 
 
 def read_modes(path: Path) -> list[Mode]:
