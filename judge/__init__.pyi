@@ -2,6 +2,7 @@ from .api import (
     agree as agree,
     audit as audit,
     cells as cells,
+    explain as explain,
     import_scores as import_scores,
     pairwise as pairwise,
     ranking as ranking,

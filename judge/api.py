@@ -135,6 +135,26 @@ def pairwise(
     return _plain(vars(rate_systems(*_stored(workspace, run, *more), done.judge)) | {"judging": done})
 
 
+def explain(
+    run: str | Path,
+    *more: str | Path,
+    workspace: str | Path = ".",
+    judge: str | None = None,
+    models: str | Sequence[str] = (),
+    base_url: str | None = None,
+    budget: float | None = None,
+    modes: str | Path | None = None,
+) -> dict[str, Any]:
+    """What went wrong, as `judge explain --json` prints it. With `models`, every cell is asked about failure modes."""
+    from judge.alignment import tag_modes
+    from judge.analysis import explain_runs
+
+    store, runs = _stored(workspace, run, *more)
+    asked = ModelOptions(_several(models), base_url, budget=budget) if models else None
+    done = tag_modes(Workspace(workspace), runs, asked, lambda *_: None, Path(modes) if modes else None, judge)
+    return _plain(vars(explain_runs(store, runs, judge)) | vars(done))
+
+
 def cells(
     run: str | Path, *more: str | Path, workspace: str | Path = ".", judge: str | None = None
 ) -> list[dict[str, Any]]:

@@ -10,6 +10,7 @@ from judge.analysis import (
     Agreement,
     Audit,
     CalibratedRuns,
+    Explanation,
     Figures,
     Ratings,
     RunEstimate,
@@ -17,6 +18,7 @@ from judge.analysis import (
     audit_runs,
     calibrate_runs,
     estimate_runs,
+    explain_runs,
     rate_systems,
     scale_of,
 )
@@ -91,6 +93,10 @@ def calibration_of(records: Records, runs: tuple[str, ...], judge: str | None) -
 
 def estimate_of(records: Records, runs: tuple[str, ...], judge: str | None) -> RunEstimate:
     return records.remember(("estimate", runs, judge), lambda: estimate_runs(records, runs, [judge] if judge else []))
+
+
+def explanation_of(records: Records, runs: tuple[str, ...], judge: str | None, examples: int | None) -> Explanation:
+    return records.remember(("modes", runs, judge, examples), lambda: explain_runs(records, runs, judge, examples))
 
 
 def or_why_not(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from judge.analysis import CellStanding, ScoreTable, cells_of, remarks_on, shortfall
+from judge.analysis import CellStanding, ScoreTable, cells_of, failed_cells, remarks_on, scale_of
 from judge.errors import InputError, listed
 from judge.llm import BadReply
 from judge.messages import _
@@ -49,7 +49,7 @@ class ModesQuestion(Question[list[Mode]]):
 
 def modes_inquiry(workspace: Workspace, table: ScoreTable) -> Inquiry[None]:
     """The sample has the cells with comments first, then the failed ones, then others that lost points."""
-    lost, failed = shortfall(table)
+    lost, failed = scale_of(table).high - table.score, failed_cells(table)
     commented = np.zeros(len(table), bool)
     commented[[row for row, people in table.spoken() if any(each.comment for each in people.experts)]] = True
     rows = np.flatnonzero(table.scorable & ((lost > 0) | (commented & np.isnan(lost))))

@@ -7,7 +7,7 @@ import numpy as np
 
 from judge.analysis.estimation import combined, estimate
 from judge.analysis.loading import load_scores
-from judge.analysis.modes.losses import FailedCell, PointsLost, points_lost, remarks_on, shortfall
+from judge.analysis.modes.losses import FailedCell, PointsLost, failed_cells, points_lost, remarks_on
 from judge.analysis.modes.rates import ModeMetric, basis_of, mode_metric, one_sided_raters
 from judge.analysis.standing import cells_of
 from judge.analysis.table import ScoreTable
@@ -63,7 +63,7 @@ def explain_runs(
     table, files = load_scores(store, runs, judge), modes_files(store)
     first = next((run for run in table.runs if run in files), "")
     metrics = [mode_metric(store, mode) for mode in modes_of(store, first)]
-    systems, failed = table.by(table.system_names()), shortfall(table)[1] & table.scorable
+    systems, failed = table.by(table.system_names()), failed_cells(table)
     has = np.array([_standing(table, metric) for metric in metrics]).reshape(-1, len(table))
     modes = [
         ExplainedMode(
@@ -136,4 +136,7 @@ def _notes(
     if earlier := sum(key not in {metric.name for metric in metrics} for _rater, key in ticked):
         yield _("Ticks given under other definitions do not count: {n}. Import them again if they hold.", n=earlier)
     if ticked and (raters := sorted({name for run in table.runs for name in one_sided_raters(table.store, run)})):
-        yield _("The ticks of {raters} do not count yet: none says that a cell has no mode.", raters=listed(raters))
+        yield _(
+            "The ticks of {raters} do not count: they seem to answer only for some cells, or never to tick.",
+            raters=listed(raters),
+        )

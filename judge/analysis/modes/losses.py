@@ -7,10 +7,11 @@ from typing import Literal
 
 import numpy as np
 
+from judge.analysis.audit.reasons import scale_of
 from judge.analysis.standing import CellStanding, cells_of
 from judge.analysis.table import ScoreTable, pass_line
 from judge.messages import joined
-from judge.stats import Floats, Mask
+from judge.stats import Mask
 from judge.workspace import ExpertScore, RunInfo, Verdict
 
 LossKind = Literal["criterion", "check", "rule"]
@@ -40,12 +41,15 @@ class PointsLost:
     worst: FailedCell
 
 
-def shortfall(table: ScoreTable) -> tuple[Floats, Mask]:
-    """The share of the scale that each cell's standing score lacks, and whether it is under the pass line."""
-    low, high = table.info.scale or (np.nanmin(table.score), np.nanmax(table.score))
-    lost = np.round((high - table.score) / (high - low or 1), 9)
-    lines = {name: round(1 - pass_line(run) / 100, 9) for name, run in table.runs.items()}
-    return lost, lost > np.array([lines[run] for run in table.run])
+def pass_mark(table: ScoreTable) -> float:
+    """A run's pass line, on its own scale."""
+    low, high = scale_of(table)
+    return low + (high - low) * pass_line(table.info) / 100
+
+
+def failed_cells(table: ScoreTable) -> Mask:
+    marks = {name: pass_mark(part) for name, part in table.by_run.items()}
+    return np.asarray(table.scorable & (table.score < [marks[run] for run in table.run]))
 
 
 def remarks_on(cell: CellStanding) -> list[str]:
@@ -63,7 +67,7 @@ def points_lost(table: ScoreTable) -> list[PointsLost]:
     by_judge = not np.isnan(table.judged).all()
     scores = table.judged if by_judge else table.experts
     counted = table.scorable & ~np.isnan(scores)
-    top = table.info.scale[1] if table.info.scale else scores[counted].max(initial=-np.inf)
+    top = scale_of(table).high
     points, systems = defaultdict[tuple[LossKind, str], float](float), defaultdict(Counter[str])
     worst: dict[tuple[LossKind, str], tuple[float, FailedCell]] = {}
     for cell in cells_of(table.where(counted & (scores < top))):

@@ -3,15 +3,34 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
 from judge.analysis.estimation import Estimated, by_the_judge, chances_of, compare, estimate
+from judge.analysis.labels import SURPRISE
 from judge.analysis.loading import load_scores
 from judge.analysis.metrics import Metric
+from judge.analysis.modes.losses import pass_mark
 from judge.analysis.table import ScoreTable
-from judge.stats import Floats
-from judge.workspace import MODE_PREFIX, CellKey, ExpertScore, Mode, ModeTag, Ruling, Store, modes_of, read_tags
+from judge.stats import Floats, rank_sum_z
+from judge.workspace import (
+    BLIND,
+    CORRECTED,
+    MODE_PREFIX,
+    OPEN,
+    CellKey,
+    ExpertScore,
+    Mode,
+    ModeTag,
+    Ruling,
+    Store,
+    modes_of,
+    read_tags,
+)
+
+_FEWEST_TO_TELL = 5
+_SURPRISING_Z = NormalDist().inv_cdf(1 - SURPRISE / 2)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,21 +113,24 @@ def mode_changes(a: ScoreTable, b: ScoreTable) -> list[ModeChange]:
 
 
 def one_sided_raters(store: Store, run: str) -> set[str]:
-    """Those who seem to answer only where they see a failure. Their ticks would make every mode look common."""
+    """Those whose ticks are no sample: they answer only where they see a failure, or pass the desk's boxes by."""
 
     def find() -> set[str]:
-        table, answers = load_scores(store, [run]), defaultdict[str, dict[int, list[bool]]](dict)
-        for row, people in table.spoken():
+        table, scores = load_scores(store, [run]), defaultdict(list)
+        for _row, people in table.spoken():
             for score in people.experts:
-                answers[score.rater][row] = [
-                    met for key, met in score.conditions.items() if key.startswith(MODE_PREFIX)
-                ]
-        return {rater for rater, own in answers.items() if _is_one_sided(list(own.values()))}
+                scores[score.rater].append(score)
+        return {rater for rater, own in scores.items() if _is_one_sided(own, table)}
 
     return store.remember(("one-sided", run), find)
 
 
-def _is_one_sided(cells: Sequence[list[bool]]) -> bool:
-    """Every cell that they answered has a failure, and they left something unanswered or never said no."""
-    answered = [ticks for ticks in cells if ticks]
-    return bool(answered) and all(map(any, answered)) and (len(answered) < len(cells) or all(map(all, answered)))
+def _is_one_sided(scores: Sequence[ExpertScore], table: ScoreTable) -> bool:
+    ticks = [[met for key, met in score.conditions.items() if key.startswith(MODE_PREFIX)] for score in scores]
+    answered, totals = np.array(list(map(bool, ticks))), np.array([score.final_score for score in scores], float)
+    at_desk, scored = np.array([score.source in (BLIND, CORRECTED, OPEN) for score in scores]), ~np.isnan(totals)
+    if answered.sum() >= _FEWEST_TO_TELL and all(map(all, ticks)):
+        return True
+    if not any(map(any, ticks)) and (answered & at_desk & (totals < pass_mark(table))).sum() >= _FEWEST_TO_TELL:
+        return True
+    return abs(rank_sum_z(totals[scored], answered[scored], np.zeros(scored.sum(), np.intp))) > _SURPRISING_Z

@@ -13,6 +13,7 @@ from judge.analysis import (
     Audit,
     CalibratedRuns,
     CriterionFigure,
+    Explanation,
     Figure,
     Gap,
     Ratings,
@@ -79,6 +80,14 @@ def read_ratings(
 ) -> Ratings:
     """What `judge pairwise --json` prints; by default, of every run that has votes."""
     return reviews.ratings_of(service.records, run or (), judge)
+
+
+@router.get("/explain")
+def read_explanation(
+    service: Shared, runs: Runs, judge: str | None = None, examples: Annotated[int, Query(ge=0)] = 3
+) -> Explanation:
+    """What `judge explain --json` prints with no model."""
+    return reviews.explanation_of(service.records, runs, judge, examples)
 
 
 @router.get("/audit")

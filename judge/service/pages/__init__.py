@@ -7,6 +7,7 @@ from judge.service.pages import (
     calibration,
     cell,
     declined,
+    explaining,
     leaderboard,
     login,
     ratings,
@@ -16,5 +17,5 @@ from judge.service.pages import (
 )
 
 router = APIRouter(include_in_schema=False)
-for pages in (login, runs, leaderboard, cell, scoring, calibration, auditing, declined, ratings, voting):
+for pages in (login, runs, leaderboard, cell, scoring, calibration, auditing, explaining, declined, ratings, voting):
     router.include_router(pages.router)

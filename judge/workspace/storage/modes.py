@@ -22,6 +22,16 @@ def modes_of(database: Database, run: str) -> list[Mode]:
     return [Mode(name=name, definition=definition) for name, definition in rows]
 
 
+def modes_for_experts(database: Database, run: str) -> list[Mode]:
+    """Also those of sampled runs with the same tasks, since a list of its own would give a blind cell's run away."""
+    rows = database.query(
+        "SELECT name, min(definition) FROM modes WHERE run = $1 OR run IN (SELECT run FROM sample_cells WHERE task_id "
+        "IN (SELECT task_id FROM sample_cells WHERE run = $1)) GROUP BY name ORDER BY min(place), name",
+        run,
+    )
+    return list({(mode := Mode(name=name, definition=text)).key: mode for name, text in rows}.values())
+
+
 def modes_files(database: Database) -> dict[str, str]:
     """By run. A path inside the workspace is relative to it."""
     return dict(database.query("SELECT DISTINCT run, file FROM modes"))
