@@ -11,6 +11,7 @@ import argparse
 import json
 import tempfile
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,32 @@ from judge.alignment import tag_modes
 from judge.analysis import explain_runs
 from judge.importing import import_answers
 from judge.llm import CallFiles
+from judge.stats import CellArrays, complete
 from judge.workspace import Store, Workspace
+
+CELLS, TICKS = 1200, 100
+RATES = (0.05, 0.1, 0.2, 0.4)
+# The share that each tags of the cells that have the mode, and of those that do not.
+TAGGERS = {"poor": (0.6, 0.15), "timid": (0.4, 0.01), "useless": (0.3, 0.3), "good": (0.9, 0.03)}
+
+
+def coverage(draws: int) -> None:
+    """Each draw is a new run of three systems and a new sample, fitted as `estimate` fits a mode."""
+    random, (systems, tasks) = np.random.default_rng(0), np.divmod(np.arange(CELLS), CELLS // 3)
+    print(f"{CELLS} cells, {TICKS} ticks, {draws} draws. Tagger, rate: coverage overall and by system; width; errors")
+    for (name, (recall, false_alarms)), rate in product(TAGGERS.items(), RATES):
+        results = []
+        for _ in range(draws):
+            truth = random.random(CELLS) < rate * (0.5 + systems / 2)
+            tags = (random.random(CELLS) < np.where(truth, recall, false_alarms)).astype(float)
+            ticks = np.where(random.permutation(CELLS) < TICKS, truth, np.nan)
+            cells = CellArrays(tags[:, None], ticks, systems, tasks, [], None, tags)
+            run = complete(cells, np.full(CELLS, TICKS / CELLS), np.full(CELLS, np.nan), (0, 1))
+            whole, parts = run.mean(), [(run.only(systems == n).mean(), truth[systems == n].mean()) for n in range(3)]
+            covered = whole.low <= truth.mean() <= whole.high, np.mean([f.low <= t <= f.high for f, t in parts])
+            results.append([*covered, whole.width, abs(whole.value - truth.mean()), abs(tags.mean() - truth.mean())])
+        overall, by_system, width, error, raw = np.mean(results, axis=0)
+        print(f"{name}, {rate:.0%}: {overall:.1%}, {by_system:.1%}; {width:.1%}; {error:.1%}, the tags alone {raw:.1%}")
 
 
 def ragtruth(data: Path, files: CallFiles) -> None:
@@ -53,7 +79,10 @@ def main() -> None:
     parser.add_argument("--data", type=Path, default=DATA)
     parser.add_argument("--calls-out", type=Path, metavar="FILE")
     parser.add_argument("--replies", type=Path, nargs="+", default=[])
+    parser.add_argument("--draws", type=int, default=1000)
     given = parser.parse_args()
+    if not given.calls_out and not given.replies:
+        return coverage(given.draws)
     if not given.data.is_file():
         parser.error(f"{given.data} is not there; name RAGTruth's answers.jsonl with --data")
     ragtruth(given.data, CallFiles(given.calls_out, given.replies))
