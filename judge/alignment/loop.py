@@ -19,7 +19,7 @@ from judge.alignment.versions import EXAMPLES_FILE, GUIDELINES_FILE, INSTRUCTION
 from judge.analysis import ScoreTable, cells_of, how_to_get_scores, labels_of, load_pooled, scorable_cells
 from judge.checks import Progress
 from judge.errors import InputError, listed
-from judge.llm import Client, ModelOptions, Plan, Reply, Usage, total_cost, total_plan
+from judge.llm import Client, ModelOptions, Plan, Reply, Usage, total_plan
 from judge.messages import _, message_of
 from judge.scoring import Inspected, LlmJudge, ScoreOptions, inspected_cells, judge_options
 from judge.stats import FEWEST_PAIRED_TASKS, cells_to_tell, contest, held_out
@@ -290,11 +290,7 @@ class _Turn:
 
     def _count(self, usage: Usage) -> None:
         """One budget covers the whole turn."""
-        total = self.report.usage
-        for name in ("calls", "cached", "retries", "failed", "input_tokens", "output_tokens"):
-            setattr(total, name, getattr(total, name) + getattr(usage, name))
-        total.cost_usd = total_cost(total.cost_usd, usage.cost_usd)
-        total.budget_spent |= usage.budget_spent
+        self.report.usage.add(usage)
         if (budget := self._options.budget) is not None:
             self._options = replace(self._options, budget=max(0.0, budget - usage.charged_usd))
 

@@ -20,6 +20,14 @@ class Usage(BaseModel):
     # What a budget counted, which includes the unanswered calls that may have been billed.
     charged_usd: float = Field(default=0.0, exclude=True)
 
+    def add(self, other: "Usage") -> None:
+        """For a command whose calls come in several steps."""
+        for name in ("calls", "cached", "retries", "failed", "input_tokens", "output_tokens", "charged_usd"):
+            setattr(self, name, getattr(self, name) + getattr(other, name))
+        self.cost_usd = total_cost(self.cost_usd, other.cost_usd)
+        self.budget_spent |= other.budget_spent
+        self.adaptations = list(dict.fromkeys([*self.adaptations, *other.adaptations]))
+
 
 class Plan(BaseModel):
     """Estimates for the calls that the cache cannot answer. `max_cost_usd` has every call run to its token limit."""

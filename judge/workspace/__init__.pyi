@@ -40,6 +40,12 @@ from .formats.judges import (
 )
 from .formats.limits import MB as MB, Limits as Limits
 from .formats.loading import Model as Model, digest as digest, load_mapping as load_mapping, validated as validated
+from .formats.modes import (
+    MODE_PREFIX as MODE_PREFIX,
+    Mode as Mode,
+    first_repeat as first_repeat,
+    read_modes as read_modes,
+)
 from .formats.own_checks import PluginCode as PluginCode
 from .formats.replies import NoReply as NoReply, UnknownReply as UnknownReply, read_reply as read_reply
 from .formats.results import (
@@ -175,6 +181,14 @@ from .storage.jobs import (
     open_jobs as open_jobs,
     recent_jobs as recent_jobs,
     save_job as save_job,
+)
+from .storage.modes import (
+    ModeTag as ModeTag,
+    modes_files as modes_files,
+    modes_for_experts as modes_for_experts,
+    modes_of as modes_of,
+    read_tags as read_tags,
+    save_modes as save_modes,
 )
 from .storage.samples import (
     Candidate as Candidate,

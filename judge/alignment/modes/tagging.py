@@ -13,7 +13,7 @@ from judge.alignment.modes.finding import MOST_MODES, modes_inquiry
 from judge.analysis import ExplainedMode, load_scores
 from judge.checks import Progress
 from judge.errors import InputError
-from judge.llm import ModelOptions, Plan, Usage, total_cost
+from judge.llm import ModelOptions, Plan, Usage, total_plan
 from judge.messages import _
 from judge.scoring import (
     ConditionsQuestion,
@@ -91,7 +91,7 @@ def plan_modes(
     found = read_modes(path) if modes or path.exists() else None
     plans = [panel.plan(_inquiries(workspace, run, found or _USUAL_MODES, options, progress)) for run in runs]
     plans += [] if found else [_finder(workspace, options).plan([modes_inquiry(workspace, table)])]
-    return Plan.model_validate({name: total_cost(*(getattr(p, name) for p in plans)) for name in Plan.model_fields})
+    return total_plan(plans)
 
 
 def draft_path(workspace: Workspace, name: str) -> Path:

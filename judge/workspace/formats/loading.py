@@ -30,8 +30,8 @@ def digest(value: object) -> str:
     return hashlib.sha256(_CANONICAL.encode(value).encode("utf-8", "surrogatepass")).hexdigest()
 
 
-def load_mapping(path: Path) -> dict[str, Any]:
-    """The object in a JSON or YAML file."""
+def load_value(path: Path) -> Any:
+    """What a JSON or YAML file holds."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(
@@ -47,7 +47,7 @@ def load_mapping(path: Path) -> dict[str, Any]:
             _("{path}: cannot be read ({why}); check the path and its permissions.", path=path, why=error.strerror)
         ) from error
     try:
-        data = _plain(_parse_json(text, path) if path.suffix.lower() == ".json" else _parse_yaml(text, path))
+        return _plain(_parse_json(text, path) if path.suffix.lower() == ".json" else _parse_yaml(text, path))
     except RecursionError:
         raise InputError(
             _(
@@ -58,7 +58,11 @@ def load_mapping(path: Path) -> dict[str, Any]:
         ) from None
     except ValueError as error:
         raise InputError(joined(": ", [str(path), message_of(error)])) from error
-    if not isinstance(data, dict):
+
+
+def load_mapping(path: Path) -> dict[str, Any]:
+    """The object in a JSON or YAML file."""
+    if not isinstance(data := load_value(path), dict):
         found = _("nothing") if data is None else _("a {kind}", kind=type(data).__name__)
         raise InputError(
             _(

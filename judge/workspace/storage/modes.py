@@ -50,7 +50,7 @@ def read_tags(database: Database, run: str, mode: Mode) -> dict[CellKey, ModeTag
 def save_modes(
     database: Database, run: str, modes: Sequence[Mode], file: str, tags: Sequence[Mapping[str, object]]
 ) -> None:
-    """`tags` are rows of `mode_tags`. They replace all the earlier tags of their modes, so that two models never mix."""
+    """`tags` are rows of `mode_tags`. They replace all earlier tags of their modes, so that models never mix."""
     with database.writing() as connection:
         connection.execute("DELETE FROM modes WHERE run = ?", [run])
         insert(

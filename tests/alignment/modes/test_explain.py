@@ -41,7 +41,13 @@ def rows(size=20, stale=4):
         return f"It is {200 + n}."
 
     return [
-        {"task_id": f"t{n}", "system": system, "prompt": f"Rate {n}?", "answer": answer(system, n), "expected": 200 + n}
+        {
+            "task_id": f"t{n}",
+            "system": system,
+            "prompt": f"Rate {n}?",
+            "answer": answer(system, n),
+            "facts": {"rate": 200 + n},
+        }
         for n in range(size)
         for system in ("zorblax", "quuxly")
     ]
@@ -69,9 +75,9 @@ def test_with_no_model_the_points_lost_add_up_to_what_the_mean_lacks(explain, cl
     found, calls = explain("june", answer=None)
     assert not calls and (found["failures"], found["modes"], found["file"]) == (6, [], None)
     check = next(each for each in found["points_lost"] if each["kind"] == "check")
-    assert (check["name"], check["cells"], check["by_system"]) == ("expected", 6, {"zorblax": 6})
+    assert (check["name"], check["cells"], check["by_system"]) == ("facts", 6, {"zorblax": 6})
     assert check["points"] == sum(each["points"] for each in found["points_lost"] if each["kind"] != "check") == 15
-    assert "expected (check)" in cli("explain", "june", "--workspace", tmp_path)
+    assert "facts (check)" in cli("explain", "june", "--workspace", tmp_path)
 
 
 def test_caps_and_zeros_cost_what_the_criteria_do_not(bench):
@@ -104,7 +110,11 @@ def test_an_edited_file_is_obeyed_and_a_changed_answer_loses_its_tags(explain, t
     assert path.read_text() == edited
     judge.score([row | {"answer": "Now 5."} for row in rows()[:1]] + rows()[1:], name="june", workspace=tmp_path)
     mode = explain("june", answer=None)[0]["modes"][0]
-    assert mode["count"] == 4 and mode["rate"]["low"] == pytest.approx(4 / 40) and mode["rate"]["high"] == pytest.approx(5 / 40)
+    assert (
+        mode["count"] == 4
+        and mode["rate"]["low"] == pytest.approx(4 / 40)
+        and mode["rate"]["high"] == pytest.approx(5 / 40)
+    )
 
 
 @pytest.mark.parametrize(
@@ -119,9 +129,15 @@ def test_a_bad_file_is_refused_before_any_call(explain, tmp_path, text, said):
 
 def test_a_failed_call_is_no_tag(explain):
     def flaky(call):
-        return error(400, "no") if "last year." in call.text.partition("<<<work")[2] and "c1" in call.text else reader(call)
+        return (
+            error(400, "no")
+            if "last year." in call.text.partition("<<<work")[2] and "c1" in call.text
+            else reader(call)
+        )
 
-    found = explain("june", answer=lambda call: reader(call) if "modes" in call.schema["properties"] else flaky(call), code=1)[0]
+    found = explain(
+        "june", answer=lambda call: reader(call) if "modes" in call.schema["properties"] else flaky(call), code=1
+    )[0]
     assert found["modes"][0]["rate"]["high"] == pytest.approx(5 / 40) and "no tags: 5" in found["warnings"][0]
     assert [cell["task_id"] for cell in found["unexplained"]] == ["t19"]
 
@@ -166,8 +182,13 @@ def test_ticks_correct_a_poor_tagger_until_the_definition_changes(explain, tmp_p
     truth = {(row["task_id"], row["system"]): int(row["task_id"][1:]) % 5 < 2 for row in cells}
     tick(tmp_path, dict(random.Random(1).sample(sorted(truth.items()), 80)), "july")
     mode = explain("july", answer=None)[0]["modes"][0]
-    assert (mode["rate"]["basis"], mode["ticks"]) == ("calibrated", 80) and 0.25 < mode["rate"]["low"] < 0.4 < mode["rate"]["high"]
-    assert explain("june", "july", "--modes", path)[0]["modes"][0]["by_system"]["zorblax (july)"] == mode["by_system"]["zorblax"]
+    assert (mode["rate"]["basis"], mode["ticks"]) == ("calibrated", 80) and 0.25 < mode["rate"]["low"] < 0.4 < mode[
+        "rate"
+    ]["high"]
+    assert (
+        explain("june", "july", "--modes", path)[0]["modes"][0]["by_system"]["zorblax (july)"]
+        == mode["by_system"]["zorblax"]
+    )
     path.write_text("- {name: Old rate, definition: Something else.}")
     found = explain("july")[0]
     assert found["modes"][0]["rate"]["basis"] == "judge" and any("other definitions" in note for note in found["notes"])
@@ -191,7 +212,9 @@ def test_a_blind_sheet_asks_the_same_modes_of_every_run_and_brings_them_back(exp
     for row in asked:
         row[5].value = "no"
     book.save(sheet)
-    assert not [note for note in judge.import_scores(sheet, rater="anna", workspace=tmp_path)["notes"] if "total" in note]
+    assert not [
+        note for note in judge.import_scores(sheet, rater="anna", workspace=tmp_path)["notes"] if "total" in note
+    ]
     assert explain("june", "july")[0]["modes"][0]["ticks"] == 24
 
 
