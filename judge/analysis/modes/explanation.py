@@ -109,7 +109,7 @@ def _examples(table: ScoreTable, metric: ModeMetric, has: Mask, most: int | None
     """The lowest scores first."""
     rows, found = np.flatnonzero(has), []
     for row in rows[np.argsort(table.score[rows], kind="stable")][:most]:
-        key = table.keys[row]
+        key = table.keys[int(row)]
         if (tag := metric.tags(key.run).get(key)) and tag.met:
             found.append(FailedCell(*key, tag.reason, tag.quote))
         else:

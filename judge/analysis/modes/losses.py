@@ -68,7 +68,8 @@ def points_lost(table: ScoreTable) -> list[PointsLost]:
     scores = table.judged if by_judge else table.experts
     counted = table.scorable & ~np.isnan(scores)
     top = scale_of(table).high
-    points, systems = defaultdict[tuple[LossKind, str], float](float), defaultdict(Counter[str])
+    points: dict[tuple[LossKind, str], float] = defaultdict(float)
+    systems: dict[tuple[LossKind, str], Counter[str]] = defaultdict(Counter)
     worst: dict[tuple[LossKind, str], tuple[float, FailedCell]] = {}
     for cell in cells_of(table.where(counted & (scores < top))):
         records = [cell.verdict] if by_judge else [each for each in cell.experts if each.final_score is not None]
