@@ -170,10 +170,14 @@ def test_a_verdict_takes_one_column(cli, bench, language, rubric, flags):
     (rule,) = (each for each in page.data_validations.dataValidation if each.type == "list")
     assert (str(rule.sqref), page["E1"].value) == ("D2 D3", {"en": "prompt", "ru": "текст задания"}[language])
     page["D2"], page["D3"] = rule.formula1.strip('"').split(",")
+    quoted = ["In 2010", "."] if rubric == "faithful" else []
+    if quoted:
+        fill(page, 3, {{"en": "invented", "ru": "выдуманные"}[language]: "\n".join(quoted)})
     book.save(sheet)
     cli("import", "scores", sheet, "--as", "expert", *here)
     scores = {score.task_id: score for score in bench.store.expert_scores("quiz")}
     assert [scores[page[at].value].final_score for at in ("B2", "B3")] == [100, 0]
+    assert scores[page["B3"].value].passages == quoted
 
 
 def test_a_cut_off_pdf_is_held_back_and_the_sheet_is_written(cli, bench):

@@ -197,5 +197,5 @@ def _is_same(score: ExpertScore, earlier: ExpertScore) -> bool:
     seen = () if score.source == earlier.source else ("gold_sha256", "output_sha256")
     if seen and earlier.rubric_change:
         return False
-    compared = ("components", "conditions", "rules", "raw_score", "final_score", "comment", *seen)
+    compared = ("components", "conditions", "rules", "raw_score", "final_score", "comment", "passages", *seen)
     return all(getattr(score, name) == getattr(earlier, name) for name in compared)

@@ -35,6 +35,7 @@ HEADERS = {
     "module": "module, модуль",
     "rules": "rules, rule, правила, правило, грубые ошибки",
     "comment": "comment, comments, notes, note, reason, комментарий, комментарии, примечание, обоснование",
+    "passages": "invented_passages, выдуманные места",
     "condition": "condition_id, номер условия",
     "met": "met, выполнено",
     "decline": "decline, не могу оценить",

@@ -45,6 +45,7 @@ class ScoreEntry:
     drawn: DrawnCell | None = None
     conditions: dict[str, bool | None] = field(default_factory=dict)
     declined: str = ""
+    passages: list[str] = field(default_factory=list)
 
     @property
     def has_marks(self) -> bool:
@@ -170,6 +171,9 @@ class Reader:
             self._holders[text_of(cell["code"]).upper()].add(text_of(cell["rater"]))
         name = text_of(cell.get("rater")) or self.default_rater
         is_remark = self.role == "expert" and (name or "code" in cell) and _long_text(cell.get("comment"))
+        passages = [line.strip() for line in (_long_text(cell.get("passages")) or "").splitlines() if line.strip()]
+        if passages and given.get(TOTAL) != 0:
+            raise BadValue("a passage is quoted as invented, yet the work does not fail; fail it, or clear the passage")
         if not (given or rules or declined or is_remark):
             self.empty_rows += 1
             return
@@ -212,6 +216,7 @@ class Reader:
         self._describe(key, cell)
         self.entries[key, rater] = entry
         entry.points |= points
+        entry.passages += passages
         self.unscaled[rater if self.role == "judge" else ""] += unscaled
         entry.declined = declined or entry.declined
         if rules is not None:

@@ -42,7 +42,7 @@ def expert_score(
         is_ticked = gold.all_conditions.keys() <= ticks.keys() or bool(earlier and earlier.components)
         components, total, card = {}, None, gold if is_ticked else None
     is_complete = not rubric or _is_whole(entry, earlier, rubric)
-    given = GivenPoints(components, ticks, named, total, comment, is_complete, card)
+    given = GivenPoints(components, ticks, named, total, comment, is_complete, card, entry.passages)
     picked = entry.picked if entry.picked is not None else bool(earlier and earlier.selection == "picked")
     drawn = drawn or entry.random or bool(earlier and earlier.selection == "random")
     seen = entry.drawn or state
