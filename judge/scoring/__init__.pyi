@@ -41,4 +41,4 @@ from .rules.points import raw_score as raw_score
 from .rules.totals import ZERO_RULES as ZERO_RULES, expert_total as expert_total, gives_zero as gives_zero
 from .staleness import hashes_match as hashes_match, is_current as is_current
 from .validation import validate_workspace as validate_workspace
-from .verdicts import Inspected as Inspected, Known as Known, build_verdict as build_verdict, unscored as unscored
+from .verdicts import CellInfo as CellInfo, Inspected as Inspected, build_verdict as build_verdict, unscored as unscored

@@ -10,21 +10,21 @@ from judge.messages import _, joined, message_of
 from judge.readers import Corpus
 from judge.scoring.cases import make_case, prepare
 from judge.scoring.rules import read_record
-from judge.scoring.verdicts import Inspected, Known, needs_judge, unscored, zero
+from judge.scoring.verdicts import CellInfo, Inspected, needs_judge, unscored, zero
 from judge.workspace import RECORD, CellRef, Flag, InvalidCard, Rubric, SourceCell, Verdict, Workspace, broken_seal
 
 
 class SettledCell(NamedTuple):
     """A cell whose verdict needs no check and no judge."""
 
-    known: Known
+    known: CellInfo
     verdict: Verdict
 
 
 class UncheckedCell(NamedTuple):
     """A cell that waits for the checks."""
 
-    known: Known
+    known: CellInfo
     job: Job
     source: SourceCell
     is_shown: bool = False  # whatever code settles
@@ -77,11 +77,11 @@ class CellLoader:
 
     def _load(self, cell: SourceCell) -> SettledCell | UncheckedCell:
         if isinstance(cell.gold, InvalidCard):
-            return _unjudged(Known(cell.key, module=cell.module, group=cell.group), cell.gold.problem)
+            return _unjudged(CellInfo(cell.key, module=cell.module, group=cell.group), cell.gold.problem)
         rubric = self._rubric(cell.rubric)
         if isinstance(rubric, str):
-            return _unjudged(Known(cell.key, cell.gold, group=cell.group), rubric)
-        known = Known(cell.key, cell.gold, rubric, language=cell.language, group=cell.group)
+            return _unjudged(CellInfo(cell.key, cell.gold, group=cell.group), rubric)
+        known = CellInfo(cell.key, cell.gold, rubric, language=cell.language, group=cell.group)
         if cell.problem:
             return _unjudged(known, cell.problem)
         if not cell.output:
@@ -98,7 +98,7 @@ class CellLoader:
             return self._bad_rubrics.setdefault(name, message_of(error))
 
 
-def _unjudged(known: Known, reason: str) -> SettledCell:
+def _unjudged(known: CellInfo, reason: str) -> SettledCell:
     return SettledCell(known, unscored(known, "unjudged", reason))
 
 

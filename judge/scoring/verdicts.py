@@ -15,7 +15,7 @@ from judge.workspace import Case, CellKey, Flag, GoldCard, Passage, Proposal, Ru
 
 
 @dataclass(frozen=True)
-class Known:
+class CellInfo:
     """What is known of a cell before any judge looks at it. A gold card gives the module, the tags and its hash."""
 
     key: CellKey
@@ -41,7 +41,7 @@ class Known:
 class Inspected:
     """A cell that the checks have seen. `delivered` says that it has files. It is `prepared` if it needs a model."""
 
-    known: Known
+    known: CellInfo
     inspection: Inspection
     delivered: bool = False
     prepared: PreparedCase | None = None
@@ -52,9 +52,9 @@ class Inspected:
         return self.prepared.case if self.prepared else None
 
 
-def build_verdict(cell: Known | Verdict, decision: CellDecision) -> Verdict:
+def build_verdict(cell: CellInfo | Verdict, decision: CellDecision) -> Verdict:
     """Another judge's verdict may stand for what is known of the cell."""
-    about = _described(cell) if isinstance(cell, Known) else dict(cell) | {"flags": []}
+    about = _described(cell) if isinstance(cell, CellInfo) else dict(cell) | {"flags": []}
     joined = {
         "flags": [*about["flags"], *decision.flags],
         "details": {**about["details"], **decision.details},
@@ -95,11 +95,11 @@ def needs_judge(cell: Inspected) -> bool:
     return not cell.inspection.unseen and not settled(cell.known.gold, cell.known.rubric, cell.inspection)
 
 
-def unscored(known: Known, status: Status, reason: str | None, na_reason: str | None = None) -> Verdict:
+def unscored(known: CellInfo, status: Status, reason: str | None, na_reason: str | None = None) -> Verdict:
     return build_verdict(known, CellDecision(status, reason, na_reason=na_reason))
 
 
-def zero(known: Known, rules: Sequence[str], reason: str | None) -> Verdict:
+def zero(known: CellInfo, rules: Sequence[str], reason: str | None) -> Verdict:
     """The zero for a failure that the operator recorded."""
     outcome = "failed" if known.gold and known.gold.is_needle else None
     return build_verdict(known, replace(proved_zero(rules, reason, known.rubric), outcome=outcome))
@@ -110,7 +110,7 @@ def closed(verdict: Verdict, reason: str, rubric: Rubric) -> Verdict:
     return build_verdict(verdict, replace(proved_zero(["work_type_closed"], reason, rubric), flags=verdict.flags))
 
 
-def _described(known: Known) -> dict[str, Any]:
+def _described(known: CellInfo) -> dict[str, Any]:
     gold, rubric = known.gold, known.rubric
     about = vars(known) | known.key._asdict()
     about |= {

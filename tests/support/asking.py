@@ -4,7 +4,7 @@ from judge.checks import Inspection
 from judge.llm import BadReply, Client, ModelOptions, Request, read_json
 from judge.scoring.cases import prepare
 from judge.scoring.judging.judges import LlmJudge
-from judge.scoring.verdicts import Inspected, Known, judged
+from judge.scoring.verdicts import CellInfo, Inspected, judged
 from judge.workspace import Workspace
 from judge.workspace.formats.results import Case, CellKey, Passage
 from judge.workspace.formats.rubric import DEFAULT_RUBRIC, load_rubric
@@ -49,7 +49,7 @@ def case(answer="The limit is 275 000 euros.", *, findings=(), references=(), ru
 
 
 def inspected(one_case):
-    known, inspection = Known(one_case.key, one_case.gold, one_case.rubric), Inspection(findings=one_case.findings)
+    known, inspection = CellInfo(one_case.key, one_case.gold, one_case.rubric), Inspection(findings=one_case.findings)
     return Inspected(known, inspection, prepared=prepare(one_case), work=one_case.work)
 
 
@@ -64,7 +64,7 @@ def propose(root, url, one_case, models=(MODEL,), **options):
 
 
 def verdict_on(findings, proposal=None, rubric=PRACT, **gold):
-    known = Known(CellKey("run", "product", "T1"), card(**gold), rubric)
+    known = CellInfo(CellKey("run", "product", "T1"), card(**gold), rubric)
     return judged(Inspected(known, Inspection(findings=findings)), proposal)
 
 

@@ -16,10 +16,10 @@ from judge.errors import InputError
 from judge.llm import ModelOptions, Plan, Usage, total_plan
 from judge.messages import _
 from judge.scoring import (
+    CellInfo,
     ConditionsQuestion,
     Form,
     Inquiry,
-    Known,
     Opinion,
     Panel,
     ScoreOptions,
@@ -129,7 +129,7 @@ def _tags(
     panel, total = Panel(replace(options, budget=left), workspace), len(Store(workspace.database).cells(run))
     tags, failed = list[dict[str, object]](), Counter[str]()
 
-    def take(cell: Known, opinion: Opinion) -> None:
+    def take(cell: CellInfo, opinion: Opinion) -> None:
         failed.update([opinion.error] if opinion.error else [])
         seen = {"gold_sha256": cell.gold and cell.gold.gold_sha256, "output_sha256": cell.output_sha256}
         for mode, answer in zip(modes, opinion.answers.get("conditions", {}).values(), strict=False):
@@ -146,7 +146,7 @@ def _tags(
 
 def _inquiries(
     workspace: Workspace, run: str, modes: Sequence[Mode], options: ModelOptions, progress: Progress
-) -> Iterator[Inquiry[Known]]:
+) -> Iterator[Inquiry[CellInfo]]:
     """The model sees what code proved, and neither a score nor a comment: experts' ticks must test it fairly."""
     instructions = Path(__file__).with_name("tagging.md").read_text(encoding="utf-8").strip()
     question = ConditionsQuestion({f"c{n}": f"{mode.name}. {mode.definition}" for n, mode in enumerate(modes, 1)})

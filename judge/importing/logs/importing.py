@@ -14,7 +14,7 @@ from judge.importing.logs.samples import UNIT, EvalLog, LoggedSample, LoggedScor
 from judge.importing.logs.scales import check_scale, scales_of
 from judge.importing.one_at_a_time import one_at_a_time
 from judge.messages import _
-from judge.scoring import CellDecision, Known, build_verdict, is_current
+from judge.scoring import CellDecision, CellInfo, build_verdict, is_current
 from judge.workspace import (
     CHECKS_JUDGE,
     CellKey,
@@ -166,7 +166,9 @@ def _scoring(
     verdicts = [_verdict(v, LoggedScore(v.details["value"]), scale, v.reason) for v in _kept(earlier, samples)]
     for key, sample in samples.items():
         if key in given or key in earlier or sample.row.error:
-            about = Known(key, **states[key]._asdict(), length=len(sample.row.answer or "") or None, **_spent(sample))
+            about = CellInfo(
+                key, **states[key]._asdict(), length=len(sample.row.answer or "") or None, **_spent(sample)
+            )
             reason = sample.row.error or sample.stopped
             verdicts.append(_verdict(about, given.get(key, LoggedScore(None)), scale, reason))
     by_system = defaultdict(list)
@@ -184,7 +186,7 @@ def _spent(sample: LoggedSample) -> dict[str, Any]:
     return {name: sample.row.record[name] for name in ("cost_usd", "latency_s") if name in sample.row.record}
 
 
-def _verdict(cell: Known | Verdict, score: LoggedScore, scale: Scale, reason: str | None) -> Verdict:
+def _verdict(cell: CellInfo | Verdict, score: LoggedScore, scale: Scale, reason: str | None) -> Verdict:
     details = {"comment": score.comment[:LONGEST_COMMENT]} if score.comment else {}
     if score.value is None:
         return build_verdict(cell, CellDecision(reason=reason or _("the log has no score for it"), details=details))

@@ -11,7 +11,7 @@ from judge.importing.scores.entries import Reader, ScoreEntry
 from judge.importing.scores.records import ImportedJudge, expert_score, without_judges_word
 from judge.importing.scores.targets import TOTAL, ImportTarget
 from judge.importing.scores.values import BadValue
-from judge.scoring import Known, gives_zero, is_current, unscored
+from judge.scoring import CellInfo, gives_zero, is_current, unscored
 from judge.workspace import (
     CellKey,
     ExpertScore,
@@ -154,9 +154,9 @@ class ImportChange:
         if verdicts:
             self.verdicts.append((judge.info(), verdicts))
 
-    def _describe(self, key: CellKey) -> Known:
+    def _describe(self, key: CellKey) -> CellInfo:
         item, state = self.known.get(key, Item()), self.target.states.get(key)
-        about = Known(key, **state._asdict()) if state else Known(key)
+        about = CellInfo(key, **state._asdict()) if state else CellInfo(key)
         return replace(about, module=self.modules.get(key, "other"), group=item.task, length=item.length)
 
     def _note_identity(self, entries: Entries, new: list[CellKey]) -> None:

@@ -9,7 +9,7 @@ from judge.importing.scores.targets import TOTAL, ImportTarget
 from judge.importing.scores.values import BadValue
 from judge.scoring import (
     CellDecision,
-    Known,
+    CellInfo,
     bounded,
     build_verdict,
     gives_zero,
@@ -61,7 +61,7 @@ class ImportedJudge:
     target: ImportTarget
     name: str
     earlier: Mapping[CellKey, Verdict]
-    describe: Callable[[CellKey], Known]
+    describe: Callable[[CellKey], CellInfo]
     reads: bool = False
 
     def info(self, rubrics: Iterable[Rubric] = ()) -> JudgeInfo:

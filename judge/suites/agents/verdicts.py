@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 
 from judge.messages import _
-from judge.scoring import CellDecision, Known, build_verdict, proved_zero
+from judge.scoring import CellDecision, CellInfo, build_verdict, proved_zero
 from judge.suites.agents.replay import Replay
 from judge.suites.agents.rewards import Reward, RewardComponent
 from judge.suites.agents.trajectories import NORMAL_ENDINGS, OUTSIDE_FAILURE, Basis, Trajectory, is_success
@@ -21,7 +21,7 @@ CHECKS: dict[Basis, str] = {
 
 def verdict_of(run: str, system: str, trajectory: Trajectory, reward: Reward, replay: Replay | None) -> Verdict:
     transcript, recorded = trajectory.transcript(), trajectory.recorded.reward
-    known = Known(
+    known = CellInfo(
         CellKey(run, system, trajectory.task_id, trajectory.trial),
         module=MODULE,
         length=len(transcript),
