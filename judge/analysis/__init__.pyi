@@ -1,12 +1,11 @@
 from .agreement import Agreement as Agreement, agree as agree
+from .audit.baselines import audit_baseline as audit_baseline, scale_of as scale_of
 from .audit.charges import charges_of as charges_of
-from .audit.queue import Audit as Audit, audit_runs as audit_runs
+from .audit.queue import Audit as Audit, AuditedCell as AuditedCell, audit_runs as audit_runs
 from .audit.reasons import (
-    DEFAULT_GAP as DEFAULT_GAP,
     experts_mean as experts_mean,
     kind_words as kind_words,
     reasons_for as reasons_for,
-    scale_of as scale_of,
 )
 from .browsing import CellPage as CellPage, Selection as Selection, browse as browse
 from .calibration import CalibratedRuns as CalibratedRuns, calibrate_runs as calibrate_runs

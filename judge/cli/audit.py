@@ -1,5 +1,6 @@
 """judge audit"""
 
+from textwrap import shorten
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -8,7 +9,7 @@ from judge.cli import options as shared
 from judge.cli.output import number, print_json, print_table, say
 
 if TYPE_CHECKING:
-    from judge.analysis import Audit
+    from judge.analysis import Audit, AuditedCell
 
 SHOWN = 50
 
@@ -18,7 +19,7 @@ def audit(
     judge: shared.JudgeOption = None,
     gap: Annotated[
         float | None,
-        typer.Option("--gap", metavar="POINTS", help="How many points out of 100 count as far; by default 20."),
+        typer.Option("--gap", metavar="POINTS", help="List raw gaps of so many points of 100, and not surprises."),
     ] = None,
     ruled: Annotated[bool, typer.Option("--ruled", help="Also list the cells that a lead has ruled on.")] = False,
     limit: Annotated[
@@ -29,12 +30,12 @@ def audit(
     as_json: shared.JsonOption = False,
 ) -> None:
     """List the cells that a lead should look at, the most urgent first."""
-    from judge.analysis import DEFAULT_GAP, audit_runs
+    from judge.analysis import audit_runs
     from judge.workspace import Store, Workspace
 
     place = Workspace(workspace)
     names = [place.run_name(run) for run in runs]
-    found = audit_runs(Store(place.database), names, judge, gap=DEFAULT_GAP if gap is None else gap, ruled=ruled)
+    found = audit_runs(Store(place.database), names, judge, gap=gap, ruled=ruled)
     if as_json:
         print_json(found.model_copy(update={"cells": found.cells[:limit], "pairs": found.pairs[:limit]}))
     else:
@@ -55,19 +56,34 @@ def _show_queue(found: "Audit", limit: int) -> None:
         say(f"{run}: " + (f"judge {judge}" if judge else "no judge has scored it"))
     waiting = sum(not cell.ruling for cell in found.cells)
     say(f"Cells to look at: {waiting}. Ruled on: {found.ruled}.", "bold")
-    for place, cell in enumerate(found.cells[:limit], 1):
+    _show_cells([cell for cell in found.cells if cell.scored], limit)
+    for card in found.suspect_cards:
+        did = "passed what it fails" if card.experts_pass else "failed what it passes"
+        say(f"\nSuspect gold card {card.task_id}: experts {did}, for {', '.join(card.systems)}.", "bold")
+    if unscored := [cell for cell in found.cells if not cell.scored]:
+        say(f"\nNot scored by experts, and most likely misjudged: {len(unscored)}.", "bold")
+        say("A score given to one of these counts as picked, and not as random.")
+        _show_cells(unscored, limit)
+
+
+def _show_cells(cells: "list[AuditedCell]", limit: int) -> None:
+    for place, cell in enumerate(cells[:limit], 1):
         where = ", ".join([*dict.fromkeys([cell.run, cell.system]), *[f"trial {cell.trial}"] * (cell.trial != 1)])
         scores = [("judge", cell.judge_score), *cell.expert_scores.items()]
         say()
         say(f"{place}. {cell.task_id} ({where}): " + ", ".join(f"{who} {number(n)}" for who, n in scores), "bold")
         for reason in cell.reasons:
             say(f"   - {' '.join(reason.split())}")
+        for who, comment in [*cell.judge_reasons.items(), *cell.expert_comments.items()]:
+            say(f"   {who}: {shorten(comment, 200, placeholder='…')}")
+        if cell.likelier_wrong:
+            say(f"   Likelier wrong: the {cell.likelier_wrong}; {cell.ground}.")
         if ruling := cell.ruling:
             ruled = "N/A" if ruling.final_score is None else f"{ruling.final_score:g}"
             say(f"   {ruling.lead} ruled {ruled} ({ruling.cause}): {ruling.reason}")
-    if len(found.cells) > limit:
+    if len(cells) > limit:
         say()
-        say(f"{len(found.cells) - limit} more; raise --limit to list them.")
+        say(f"{len(cells) - limit} more; raise --limit to list them.")
 
 
 def _show_summary(found: "Audit") -> None:

@@ -6,7 +6,6 @@ from typing import Literal, TypeVar
 from pydantic import BaseModel, Field
 
 from judge.analysis import (
-    DEFAULT_GAP,
     Agreement,
     Audit,
     CalibratedRuns,
@@ -76,7 +75,7 @@ def ratings_of(records: Records, runs: Sequence[str], judge: str | None) -> Rati
 
 
 def audit_of(
-    records: Records, runs: tuple[str, ...], judge: str | None, gap: float = DEFAULT_GAP, ruled: bool = False
+    records: Records, runs: tuple[str, ...], judge: str | None, gap: float | None = None, ruled: bool = False
 ) -> Audit:
     key = "audit", runs, judge, gap, ruled
     return records.remember(key, lambda: audit_runs(records, runs, judge, gap=gap, ruled=ruled))

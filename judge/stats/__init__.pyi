@@ -26,6 +26,7 @@ from .calibration.fitting import (
     constant_predictions as constant_predictions,
 )
 from .calibration.maps import ScoreMap as ScoreMap, fit_map as fit_map
+from .calibration.surprises import robust_deviation as robust_deviation, surprises as surprises
 from .estimation.comparisons import (
     ROUNDING as ROUNDING,
     Contestant as Contestant,

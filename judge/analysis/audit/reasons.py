@@ -1,18 +1,16 @@
 """Why a cell needs a second look, and how badly."""
 
 from collections.abc import Collection, Iterator, Sequence
-from math import isnan
 from statistics import fmean
 from typing import NamedTuple
 
+from judge.analysis.audit.baselines import AuditBaseline
 from judge.analysis.standing import CellStanding
-from judge.analysis.table import ScoreTable
 from judge.errors import listed
 from judge.experts import Scale
 from judge.messages import _, joined
-from judge.scoring import GOOD_SCORE, ZERO_RULES, open_doubts
+from judge.scoring import ZERO_RULES, open_doubts
 
-DEFAULT_GAP = 20.0
 JUDGE = _("the judge")
 
 # What each kind adds to a cell's urgency, in points out of 100. The two gaps count by their own size.
@@ -37,7 +35,7 @@ _KIND_WORDS = {
     "experts_far": _("experts far from each other"),
     "zero": _("zero"),
     "cap": _("cap"),
-    "line_75": _("the 75 line"),
+    "line_75": _("the pass line"),
     "injection": _("the work may be steering the judge"),
     "conflict": _("judge against a finding"),
     "split_panel": _("split panel"),
@@ -67,26 +65,15 @@ def kind_words(kind: str) -> str:
     return _KIND_WORDS.get(kind) or kind.replace("_", " ")
 
 
-def scale_of(table: ScoreTable) -> Scale:
-    """An imported run that was given no scale has the range of its scores."""
-    if table.info.rubric:
-        return Scale(0, 100)
-    if table.info.scale:
-        return Scale(*table.info.scale)
-    given = [score.final_score for _row, people in table.spoken() for score in people.experts]
-    scores = {score for score in (*given, *table.judged.tolist()) if score is not None and not isnan(score)}
-    return Scale(min(scores), max(scores)) if len(scores) > 1 else Scale(0, 100)
-
-
 def experts_mean(cell: CellStanding) -> float | None:
     scores = [score.final_score for score in cell.experts if score.final_score is not None]
     return fmean(scores) if scores else None
 
 
-def reasons_for(cell: CellStanding, scale: Scale, gap: float = DEFAULT_GAP) -> list[Reason]:
-    """`gap` is how many points out of 100 count as far."""
+def reasons_for(cell: CellStanding, baseline: AuditBaseline | None) -> list[Reason]:
+    """Only a cell that experts scored needs a baseline."""
     verdict = cell.verdict
-    reasons = [*_gaps(cell, scale, gap), *_opposite_sides(_sides(cell), scale)] if cell.experts else []
+    reasons = _disagreements(cell, baseline) if baseline and cell.experts else []
     for flag in verdict.flags:
         reasons.append(_reason(flag.kind, flag.said))
     for finding in open_doubts(verdict):
@@ -99,11 +86,17 @@ def reasons_for(cell: CellStanding, scale: Scale, gap: float = DEFAULT_GAP) -> l
     return list(dict.fromkeys(reasons))
 
 
-def urgency(cell: CellStanding, reasons: Sequence[Reason], scale: Scale) -> float:
-    """The widest gap between any two scores of the cell, plus a weight for each kind of reason."""
-    scores = [side.score for side in _sides(cell)]
-    widest = scale.points(max(scores) - min(scores)) if scores else 0
-    return round(widest + sum(WEIGHTS.get(kind, OTHER_WEIGHT) for kind in {reason.kind for reason in reasons}), 2)
+def urgency(cell: CellStanding, reasons: Sequence[Reason], baseline: AuditBaseline) -> float:
+    """The cell's widest gap, plus a weight for each kind of reason. A surprise already holds a zero or a cap."""
+    kinds = {reason.kind for reason in reasons}
+    if expected := baseline.expectations.get(cell.verdict.key):
+        scores = [*expected.adjusted.values()]
+        widest = max(abs(fmean(scores) - expected.score), (max(scores) - min(scores)) / 2 * ("experts_far" in kinds))
+        kinds -= {"zero", "cap", "line_75"}
+    else:
+        scores = [side.score for side in _sides(cell)]
+        widest = max(scores) - min(scores) if scores else 0
+    return round(baseline.scale.points(widest) + sum(WEIGHTS.get(kind, OTHER_WEIGHT) for kind in kinds), 2)
 
 
 def _reason(kind: str, detail: str) -> Reason:
@@ -116,17 +109,45 @@ def _sides(cell: CellStanding) -> list[_Side]:
     return [_Side(name, score, rules) for name, score, rules in sides if score is not None]
 
 
-def _gaps(cell: CellStanding, scale: Scale, gap: float) -> Iterator[Reason]:
-    judged, mean = cell.verdict.final_score, experts_mean(cell)
-    if judged is not None and mean is not None and judged != mean and scale.points(abs(judged - mean)) >= gap:
-        yield _reason("judge_far", _("{judged:.3g} against {mean:.3g}", judged=judged, mean=mean))
+def _disagreements(cell: CellStanding, baseline: AuditBaseline) -> list[Reason]:
+    key, sides = cell.verdict.key, _sides(cell)
+    if key in baseline.verdicts:
+        return list(_opposite_verdicts(sides, baseline.line))
+    gaps = list(_gaps(cell, baseline))
+    # A judge's known bias puts many cells across the line. Only a rule is worth a look with no surprise.
+    is_usual = key in baseline.expectations and not gaps
+    opposite = _opposite_sides(sides, baseline.scale, baseline.line)
+    has_rule = any(side.rules for side in sides)
+    return [*gaps, *(each for each in opposite if not is_usual or (has_rule and each.kind != "line_75"))]
+
+
+def _opposite_verdicts(sides: list[_Side], line: float) -> Iterator[Reason]:
+    good, poor = ([side for side in sides if (side.score >= line) == passes] for passes in (True, False))
+    if good and poor:
+        is_judge_alone = [JUDGE] in ([side.name for side in good], [side.name for side in poor])
+        text = _("passed by {a}; failed by {b}", a=_named(good), b=_named(poor))
+        yield _reason("judge_far" if is_judge_alone else "experts_far", text)
+
+
+def _gaps(cell: CellStanding, baseline: AuditBaseline) -> Iterator[Reason]:
+    judged, mean, points = cell.verdict.final_score, experts_mean(cell), baseline.scale.points
     experts = sorted(_sides(cell)[judged is not None :], key=lambda side: side.score)
-    if experts and (spread := experts[-1].score - experts[0].score) and scale.points(spread) >= gap:
+    scores = [side.score for side in experts]
+    if expected := baseline.expectations.get(cell.verdict.key):
+        scores = [*expected.adjusted.values()]
+        if points(abs(fmean(scores) - expected.score)) >= baseline.gap:
+            words = {"judged": judged, "mean": mean, "usual": expected.score}
+            yield _reason(
+                "judge_far", _("{judged:.3g} against {mean:.3g}, where experts usually give {usual:.3g}", **words)
+            )
+    elif judged is not None and mean is not None and judged != mean and points(abs(judged - mean)) >= baseline.gap:
+        yield _reason("judge_far", _("{judged:.3g} against {mean:.3g}", judged=judged, mean=mean))
+    if experts and (spread := max(scores) - min(scores)) and points(spread) >= baseline.experts_gap:
         yield _reason("experts_far", _named([experts[-1], experts[0]]))
 
 
-def _opposite_sides(sides: list[_Side], scale: Scale) -> Iterator[Reason]:
-    # On another scale a 0 is only the lowest mark, and 75 means nothing.
+def _opposite_sides(sides: list[_Side], scale: Scale, line: float) -> Iterator[Reason]:
+    # On another scale a 0 is only the lowest mark, and there is no pass line.
     out_of_100 = scale == (0, 100)
     zeros = [side for side in sides if (out_of_100 and side.score == 0) or set(side.rules) & set(ZERO_RULES)]
     rest = [side for side in sides if side not in zeros]
@@ -144,9 +165,9 @@ def _opposite_sides(sides: list[_Side], scale: Scale) -> Iterator[Reason]:
                 "opposite sides of the cap {cap}: {a} with it; {b} without", cap=cap, a=_named(capped), b=_named(free)
             )
             yield Reason("cap", text)
-    good = [side for side in rest if side.score >= GOOD_SCORE]
+    good = [side for side in rest if side.score >= line]
     if out_of_100 and good and (poor := [side for side in rest if side not in good]):
-        yield Reason("line_75", _("opposite sides of the 75 line: {a}; {b}", a=_named(good), b=_named(poor)))
+        yield Reason("line_75", _("opposite sides of the pass line: {a}; {b}", a=_named(good), b=_named(poor)))
 
 
 def _named(sides: Sequence[_Side]) -> str:

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from judge.analysis.audit.reasons import scale_of
+from judge.analysis.audit.baselines import scale_of
 from judge.analysis.standing import CellStanding, cells_of
 from judge.analysis.table import ScoreTable, pass_line
 from judge.messages import joined

@@ -8,7 +8,6 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
 from judge.analysis import (
-    DEFAULT_GAP,
     Agreement,
     Audit,
     CalibratedRuns,
@@ -92,7 +91,7 @@ def read_explanation(
 
 @router.get("/audit")
 def read_audit(
-    service: Shared, runs: Runs, judge: str | None = None, gap: float = DEFAULT_GAP, ruled: bool = False
+    service: Shared, runs: Runs, judge: str | None = None, gap: float | None = None, ruled: bool = False
 ) -> Audit:
     """What `judge audit --json` prints."""
     return reviews.audit_of(service.records, runs, judge, gap, ruled)

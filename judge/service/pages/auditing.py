@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
-from judge.analysis import card_warnings, kind_words, load_standing, reasons_for
+from judge.analysis import card_warnings, kind_words, load_standing
 from judge.experts import declines
 from judge.service import reviews
 from judge.service.addresses import address
@@ -46,7 +46,6 @@ def audit_page(
         for own in whole.cells:
             if own.verdict.key in keys and (cell := stored.get(own.verdict.key)):
                 entries[cell.key] = {"cell": cell, "own": own, "sheet": scoresheet(cell), "scale": scale}
-                entries[cell.key]["reasons"] = reasons_for(own, scale)
 
     def changed(**changes: object) -> str:
         return address("audit", **{"run": run, "judge": judge, "kind": kind, "ruled": ruled or None} | changes)

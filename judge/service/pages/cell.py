@@ -5,7 +5,7 @@ from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse, Response
 
-from judge.analysis import charges_of, reasons_for
+from judge.analysis import audit_baseline, charges_of, reasons_for
 from judge.errors import InputError
 from judge.experts import NewerRuling, waiting_cards, withdraw_ruling, wrong_gold
 from judge.messages import _, message_of
@@ -115,7 +115,7 @@ def _shown(
         judge=standing.judge,
         scale=scale,
         siblings=siblings if len(siblings) > 1 else [],
-        reasons=reasons_for(own, scale),
+        reasons=reasons_for(own, audit_baseline(records.table(key.run, judge=judge)) if own.experts else None),
         material=service.viewer.material(cell, blind=False),
         file_address=lambda number: "/api/v1" + cell_address(key, "files", number),
         sheet=scoresheet(cell, service.viewer.gold(cell)),

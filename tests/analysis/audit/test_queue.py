@@ -1,7 +1,10 @@
+import random
+
 import pytest
 from hypothesis import given, strategies as st
 
 from judge.analysis import audit_runs, reasons_for
+from judge.analysis.audit.baselines import AuditBaseline
 from judge.analysis.standing import CellStanding
 from judge.errors import InputError
 from judge.experts import Scale, record_ruling
@@ -30,7 +33,8 @@ def kinds(judged, *experts, scale=(0, 100)):
     first, *rest = [(side[0], [side[1]]) if isinstance(side, tuple) else (side, []) for side in (judged, *experts)]
     own = verdict("T", first[0], rules=first[1])
     scores = [expert("T", score, f"e{number}", rules=rules) for number, (score, rules) in enumerate(rest)]
-    return {reason.kind for reason in reasons_for(CellStanding(own, scores, None, "experts", own), Scale(*scale))}
+    baseline = AuditBaseline(Scale(*scale), 75)
+    return {reason.kind for reason in reasons_for(CellStanding(own, scores, None, "experts", own), baseline)}
 
 
 @pytest.fixture
@@ -85,9 +89,10 @@ def test_the_queue_has_the_most_urgent_first_and_needs_no_expert_for_flags(store
     save(store, cells, [expert("agreed", 82), expert("far", 10), expert("near", 73)])
 
     found = cli.json("audit", "r", "--workspace", tmp_path)
-    assert [cell["task_id"] for cell in found["cells"]] == ["far", "flagged", "near", "unsure"]
+    assert [cell["task_id"] for cell in found["cells"]] == ["far", "near", "flagged", "unsure"]
+    assert [cell["scored"] for cell in found["cells"]] == [True, True, False, False]
     assert found["cells"][0]["reasons"][0] == "judge far from experts: 95 against 10"
-    assert found["cells"][1]["kinds"] == ["conflict", "split_panel", "quote_not_found"]
+    assert found["cells"][2]["kinds"] == ["conflict", "split_panel", "quote_not_found"]
     assert "not found [bold]" in cli("audit", "r", "--workspace", tmp_path).stdout
     assert "agreed" in [cell.task_id for cell in audit_runs(store, ["r"], gap=2).cells]
     assert "no scores for the run" in cli("audit", "other", "--workspace", tmp_path, code=2).stderr
@@ -150,3 +155,38 @@ def test_gold_wrong_lists_the_verdicts_of_every_run_made_with_that_card(store, c
         ("r", 40, True),
     ]
     assert "mended" in cli("audit", "r", "--workspace", tmp_path).stdout
+
+
+def test_a_slip_stands_out_from_the_judges_bias_and_a_harsh_experts_offset(store):
+    chance, cells, scores = random.Random(1), [], []
+    for number in range(60):
+        truth, harsh = chance.uniform(30, 70), number % 3 == 0
+        cells.append(verdict(f"T{number}", truth + 25))
+        scores.append(expert(f"T{number}", truth - 15 * harsh + chance.gauss(0, 2), "boris" if harsh else "anna"))
+    scores[1] = expert("T1", cells[1].final_score)  # agrees with the judge, which no expert does
+    save(store, cells, scores)
+
+    [slip] = audit_runs(store, ["r"]).cells
+    assert (slip.task_id, slip.likelier_wrong) == ("T1", "expert")
+    assert slip.expected == pytest.approx(slip.judge_score - 30, abs=6)
+    by_gap = [cell.task_id for cell in audit_runs(store, ["r"], gap=20).cells]
+    assert len(by_gap) > 50 and "T1" not in by_gap
+
+
+def test_verdicts_disagree_only_across_the_pass_line(store):
+    cells = [verdict(name, score) for name, score in zip("ABCDE", (60, 78, 60, 90, 90), strict=True)]
+    scores = [expert(name, score) for name, score in zip("ABCDE", (0, 100, 100, 0, 0), strict=True)]
+    save(store, cells, [*scores, expert("D", 0, "boris"), expert("E", 100, "boris")])
+    found = {cell.task_id: (cell.kinds, cell.likelier_wrong) for cell in audit_runs(store, ["r"]).cells}
+    assert found == {"C": (["judge_far"], None), "D": (["judge_far"], "judge"), "E": (["experts_far"], "expert")}
+
+
+def test_a_card_that_experts_overrule_for_several_systems_is_suspect(store, cli, tmp_path):
+    for run in ("a", "b"):
+        cells = [verdict(task, 0, run, gold_sha256=task * 64) for task in "12"]
+        said = {"1": 100, "2": 100 * (run == "a")}
+        save(store, cells, [expert(task, said[task]).model_copy(update={"run": run, "system": run}) for task in said])
+    found = audit_runs(store, ["a", "b"])
+    assert [(card.task_id, card.systems) for card in found.suspect_cards] == [("1", ["a", "b"])]
+    assert {(cell.task_id, cell.likelier_wrong) for cell in found.cells} == {("1", "gold"), ("2", None)}
+    assert "Suspect gold card 1" in cli("audit", "a", "b", "--workspace", tmp_path).stdout
