@@ -7,7 +7,7 @@ install = $(BIN)/uv pip install --quiet --python $(BIN)/python $(1) || $(BIN)/pi
 unexport PYTHONDONTWRITEBYTECODE
 precompile = $(if $(PYTHONDONTWRITEBYTECODE),$(BIN)/python -c 'import aiohttp; import fastapi; import scipy.stats')
 
-.PHONY: demo install test test-slow lint lowest
+.PHONY: demo install test test-slow local lint lowest
 
 demo: install
 	$(BIN)/judge score demo
@@ -19,6 +19,11 @@ test: .venv/installed-dev
 
 test-slow: .venv/installed-dev
 	$(PYTEST) -m slow
+
+# The extra with which `make test-slow` runs the real local model. By default torch comes with gigabytes of CUDA.
+local: .venv/installed-dev
+	$(BIN)/pip install --quiet 'torch==2.13.0+cpu' || $(BIN)/uv pip install --python $(BIN)/python --torch-backend cpu 'torch==2.13.0'
+	$(call install,--editable '.[local]')
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

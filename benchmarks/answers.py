@@ -24,11 +24,11 @@ from scipy import optimize, special, stats
 
 import judge
 from judge.scoring.local.judges import DEFAULT_MODEL
-from judge.scoring.local.readings import WEIGHTS, log_odds
+from judge.scoring.local.readings import LEAST_TO_OVERTURN, WEIGHTS, log_odds
 
 DATA = Path(__file__).parents[2] / "shared" / "data" / "answers"
 MOST_ERRORS = {("evouna_nq", "checks"): 0.12, ("evouna_nq", "local"): 0.08}
-LABELS, DRAWS = 100, 400
+LABELS, DRAWS = 100, 2000
 
 
 def normalised(text):
@@ -137,11 +137,17 @@ def speed(name, rows):
         scores = classify({"text": premise, "text_pair": hypothesis})
         return next(each["score"] for each in scores if each["label"] == "entailment")
 
-    follows = column(rows, lambda row: max(entails(row, each) for each in references(row)))
-    theirs = time.process_time() - started
+    theirs, follows, contained = time.process_time() - started, np.ones(len(rows)), column(rows, contains)
+    # Answers that contain a reference pass whatever the model says, so one in ten of them is timed for all.
+    for group, step in ((np.flatnonzero(~contained), 1), (np.flatnonzero(contained), 10)):
+        started = time.process_time()
+        for n in group[::step]:
+            follows[n] = max(entails(rows[n], each) for each in references(rows[n]))
+        theirs += (time.process_time() - started) * len(group) / max(1, len(group[::step]))
     share = column(cells, lambda cell: cell["signals"].get("overlap", 0))
     odds = WEIGHTS["intercept"] + WEIGHTS["overlap"] * share + WEIGHTS["entailment"] * column(follows, log_odds)
-    wrong, baseline = errors(rows, cells).mean(), ((column(rows, contains) | (odds >= 0)) != accepted(rows)).mean()
+    passes = contained | ((odds >= 0) & ((share >= 0.5) | (follows >= LEAST_TO_OVERTURN)))
+    wrong, baseline = errors(rows, cells).mean(), (passes != accepted(rows)).mean()
     print(f"\n{name}, {len(rows)} answers: local {ours:.0f} CPU s, errors {wrong:.1%}")
     print(f"  the pipeline {theirs:.0f} CPU s, {theirs / ours:.1f} times as long, errors {baseline:.1%}")
     return theirs >= 3 * ours and wrong <= baseline + 0.005

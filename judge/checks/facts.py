@@ -61,11 +61,12 @@ def searchable(text: str, language: str) -> Haystack:
     return Haystack(text, evident_language(text) or language)
 
 
-class Work:
+class SearchedWork:
     """The passages of a cell as one text."""
 
     def __init__(self, cell: Cell) -> None:
         self.cell = cell
+        self.where = listed(path.name for path in cell.required) if cell.required else ANSWER
         self.text = searchable(_BETWEEN.join(text for _, text in cell.passages), cell.language)
 
     def spellings(self, name: str) -> list[Value]:
@@ -140,7 +141,7 @@ def facts(_value: object, cell: Cell) -> Iterator[Finding]:
 
     Nothing is proved: a value that is there may not be asserted, and one that is not may be spelled otherwise.
     """
-    work = Work(cell)
+    work = SearchedWork(cell)
     for name, (value, *_others) in cell.gold.all_facts.items():
         hits, wrong = work.read(name)
         right = [hit for hit in hits if not hit.doubt]
@@ -161,7 +162,7 @@ def facts(_value: object, cell: Cell) -> Iterator[Finding]:
 @check("distractors")
 def distractors(named: dict[str, list[Value]], cell: Cell) -> Iterator[Finding]:
     """No archived or look-alike value is given in place of the right one. Beside it, only a reader can tell."""
-    work = Work(cell)
+    work = SearchedWork(cell)
     for name, (rival, *_others) in _of_facts(named, cell.gold):
         hits, wrong = work.read(name)
         is_right = any(not hit.doubt for hit in hits)
@@ -203,7 +204,7 @@ def _outside(hits: list[Hit], others: list[Hit]) -> list[Hit]:
     return [hit for hit in hits if not is_inside(hit)]
 
 
-def _by_overlap(name: str, work: Work) -> Finding:
+def _by_overlap(name: str, work: SearchedWork) -> Finding:
     gold = work.cell.gold
     shared = work.overlap(gold.all_facts[name]) or Overlap(0, 0)
     count = ngettext("{found} of its {n} word", "{found} of its {n} words", shared.total, found=shared.found)
@@ -213,14 +214,13 @@ def _by_overlap(name: str, work: Work) -> Finding:
     return graded(_absent(name, work, [*[count] * bool(shared.found), *rival_note(shared)]), shared.share)
 
 
-def _absent(name: str, work: Work, remarks: list[str]) -> Finding:
+def _absent(name: str, work: SearchedWork, remarks: list[str]) -> Finding:
     cell, spellings = work.cell, work.spellings(name)
 
     def stands_in(text: str, language: str | None = None) -> bool:
         return bool(mentions(Haystack(text, language), name, spellings, cell.language))
 
-    where = listed(path.name for path in cell.required) if cell.required else ANSWER
-    notes: list[str] = [_("{value} was not found in {where}", value=spellings[0], where=where), *remarks]
+    notes: list[str] = [_("{value} was not found in {where}", value=spellings[0], where=work.where), *remarks]
     if name not in cell.gold.facts:
         notes.append(_("the key was only guessed to be a fact, so put it under `facts` to require it"))
         return unknown(name, joined("; ", notes))

@@ -23,7 +23,7 @@ OnlyOption = Annotated[
 ]
 ModelsOption = Annotated[
     list[str] | None,
-    typer.Option("--model", metavar="M", help="A LiteLLM name, such as openai/gpt-5.4-mini. Repeatable."),
+    typer.Option("--model", metavar="M", help="A LiteLLM name, such as openai/gpt-5.4-mini, or `local`. Repeatable."),
 ]
 BaseUrlOption = Annotated[str | None, typer.Option("--base-url", metavar="URL", help="The model's endpoint.")]
 ConcurrencyOption = Annotated[int | None, typer.Option("--concurrency", metavar="N", min=1, help="Calls at once.")]

@@ -14,7 +14,7 @@ _NAME = re.compile(rf"{_CAPITALISED}(?:(?:,? |\. ?){_CAPITALISED}){{1,2}}\.?")
 _IN_TEXT = re.compile(rf"(?<![\w-]){_CAPITALISED}(?!\w|-\d)")
 _NEXT = re.compile(rf"(\.? {{0,3}}|,? ?\n?|, | ?\| ?)({_CAPITALISED})(?!\w)")
 _PREVIOUS = re.compile(rf"(?<![\w-])({_CAPITALISED})(\.? {{0,3}}|,? ?\n?|, | ?\| ?)\Z")
-_PATRONYMIC = re.compile(r"\w+(?:[ое]вич|ьич|[ое]вн|ичн|[oe]vich|[oe]vn)(?:а|у|ем|ом|е|ы|ой|a)?")
+PATRONYMIC = re.compile(r"\w+(?:[ое]вич|ьич|[ое]вн|ичн|[oe]vich|[oe]vn)(?:а|у|ем|ом|е|ы|ой|a)?")
 _SURNAME = re.compile(r"\w{2,}(?:[ое]ва?|[иы]на?|[сц]к(?:ий|ая)|енко|[ую]к|ян|дзе|швили)")
 _ONLY_SURNAME = re.compile(r"\w{2,}(?:[ое]в(?:а|ой|у|ым|е)?|[сц]к(?:ий|ая|ой|ого|им)|енко|[oe]va?)")
 # Capitalised words that stand before a surname and are no given name.
@@ -49,9 +49,9 @@ def parse_person(text: str) -> Person | None:
         return None
     russian_order = _SURNAME.fullmatch(first) and not _SURNAME.fullmatch(last)
     russian_order = russian_order or (_ONLY_SURNAME.fullmatch(first) and not _ONLY_SURNAME.fullmatch(last))
-    if len(parts) == 3 and _PATRONYMIC.fullmatch(parts[1]):
+    if len(parts) == 3 and PATRONYMIC.fullmatch(parts[1]):
         return Person(last, tuple(parts[:-1]))
-    if "," in text or len(last) == 1 or russian_order or (len(parts) == 3 and _PATRONYMIC.fullmatch(last)):
+    if "," in text or len(last) == 1 or russian_order or (len(parts) == 3 and PATRONYMIC.fullmatch(last)):
         return Person(first, tuple(parts[1:])) if len(first) > 1 else None
     return Person(last, tuple(parts[:-1]))
 
@@ -119,7 +119,7 @@ def _around(person: Person, text: str, start: int, end: int) -> Match | None:
         if _fits(person, words, surname_first=True):
             return Match(start, joined[-1].end)
         # A capitalised word after the first name may be anything, unless it is plainly a patronymic or a surname.
-        plain = not joined[0].apart and len(words[-1]) > 1 and not _PATRONYMIC.fullmatch(words[-1])
+        plain = not joined[0].apart and len(words[-1]) > 1 and not PATRONYMIC.fullmatch(words[-1])
         if plain and not _ONLY_SURNAME.fullmatch(words[-1]) and _fits(person, words[:1]):
             return Match(start, joined[0].end)
     return None
@@ -130,7 +130,7 @@ def _fits(person: Person, words: list[str], surname_first: bool = False) -> bool
     if len(words) == 2 and len(person.given) == 1:
         middle = words[1]
         plain_english = not surname_first and not is_russian(middle) and len(words[0]) > 1
-        if len(middle) > 1 and not _PATRONYMIC.fullmatch(middle) and not plain_english:
+        if len(middle) > 1 and not PATRONYMIC.fullmatch(middle) and not plain_english:
             return False
     return all(_is_given(name, word) for name, word in zip(person.given, words, strict=False))
 

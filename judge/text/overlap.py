@@ -1,7 +1,7 @@
 """The share of a gold answer's words that a text has: token recall, with Russian inflection and English plurals.
 
 Half is enough, but a near miss does not pass: a word counts for nothing inside another name, a figure cannot be
-replaced by another, and a negation cannot be dropped.
+replaced by another, and a negation can be neither dropped nor put before a word.
 """
 
 import re
@@ -14,7 +14,7 @@ from judge.text.amounts import match_date, match_number
 from judge.text.dates import WrittenDate
 from judge.text.haystack import Haystack, Hit
 from judge.text.languages import evident_language
-from judge.text.names import is_title
+from judge.text.names import PATRONYMIC, is_title
 from judge.text.numbers import Number
 from judge.text.phrases import match_phrase
 from judge.text.plain import UNSPACED
@@ -22,7 +22,7 @@ from judge.text.scans import Scan
 from judge.text.words import cases, forms
 
 # In a longer text, words meet by chance: there more than half must stand within _REACH characters.
-_SHORT_TEXT, _REACH = 2000, 300
+_SHORT_TEXT, _REACH = 2000, 100
 # A longer gold can be put in so many ways that its words say little.
 _MOST_WORDS = 20
 _STOP_WORDS = frozenset(Path(__file__).with_name("stop_words.txt").read_text("utf-8").split())
@@ -71,6 +71,8 @@ def word_overlap(gold: str, text: Haystack, question: str = "") -> Overlap:
 
     others = list(_other_names(ours, scan, asked))
     taken = {position for name in others for position in range(*name.span())}
+    if not _NEGATION.search(ours.lower):
+        taken |= {negation.end() + 1 for negation in _NEGATION.finditer(scan.lower)}
     term_of = {form: term for term, word in enumerate(words) for form in word}
     places = [
         (*found.span(), term_of[found[0]])
@@ -106,7 +108,8 @@ def _terms(gold: Scan) -> tuple[list[frozenset[str]], list[Figure]]:
         figures += gold.number_words
         spans += [each.outer for each in gold.number_words]
     words = [word[0] for word in _WORD.finditer(gold.text) if not any(a <= word.start() < b for a, b in spans)]
-    return list(dict.fromkeys(_forms(word, gold) for word in _content(words))), figures
+    kept = (word for word in _content(words) if not (len(words) == 3 and PATRONYMIC.fullmatch(word)))
+    return list(dict.fromkeys(_forms(word, gold) for word in kept)), figures
 
 
 def _content(words: list[str]) -> list[str]:

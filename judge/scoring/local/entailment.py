@@ -16,6 +16,7 @@ from judge.workspace import digest
 
 MOST_TOKENS = 512
 _BATCH = 16
+_TABLE = "CREATE TABLE IF NOT EXISTS pairs (key TEXT PRIMARY KEY, entails REAL)"
 _WEIGHTS = "*.safetensors"
 
 
@@ -31,15 +32,13 @@ class EntailmentModel:
         if not (find_spec("torch") and find_spec("transformers")):
             raise InputError(_("--model local needs torch and transformers: pip install 'pract-judge[local]'"))
         self._folder, self._cache = _folder_of(source), cache
-        self.version = digest([_sha256(path) for path in _files(self._folder)])
+        self.version = digest([*map(_sha256, [self._folder / "config.json", *sorted(self._folder.glob(_WEIGHTS))])])
         self.computed = self.cached = 0
 
     def entails(self, pairs: Sequence[TextPair]) -> dict[TextPair, float]:
         """The probability, for each pair, that the hypothesis follows from the premise."""
         keys = {pair: digest([self.version, *pair]) for pair in pairs}
-        self._cache.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self._cache, timeout=60)) as db:
-            db.execute("CREATE TABLE IF NOT EXISTS pairs (key TEXT PRIMARY KEY, entails REAL)")
+        with closing(_open_cache(self._cache)) as db:
             rows = {
                 pair: db.execute("SELECT entails FROM pairs WHERE key = ?", [keys[pair]]).fetchone() for pair in keys
             }
@@ -72,8 +71,9 @@ class EntailmentModel:
     @cached_property
     def _loaded(self) -> "_LoadedModel":
         import torch
-        from transformers import AutoModelForSequenceClassification, AutoTokenizer
+        from transformers import AutoModelForSequenceClassification, AutoTokenizer, logging
 
+        logging.disable_progress_bar()
         # bfloat16 is several times as fast where the processor has it, and slower where not. int8 ruins DeBERTa.
         on_gpu = torch.cuda.is_available()
         dtype = torch.bfloat16 if not on_gpu and torch.cpu.get_capabilities().get("avx512_bf16") else torch.float32
@@ -94,6 +94,15 @@ class _LoadedModel(NamedTuple):
     tokenizer: Any
     model: Any
     label: int
+
+
+def _open_cache(path: Path) -> sqlite3.Connection:
+    """Where the folder is read-only or the file is damaged, nothing is kept."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return sqlite3.connect(path, timeout=60).execute(_TABLE).connection
+    except (OSError, sqlite3.Error):
+        return sqlite3.connect(":memory:").execute(_TABLE).connection
 
 
 def _folder_of(source: str) -> Path:
@@ -133,10 +142,6 @@ def _folder_of(source: str) -> Path:
 
 def _is_whole(folder: Path) -> bool:
     return (folder / "config.json").is_file() and any(folder.glob(_WEIGHTS))
-
-
-def _files(folder: Path) -> list[Path]:
-    return [folder / "config.json", *sorted(folder.glob(_WEIGHTS))]
 
 
 def _sha256(path: Path) -> str:

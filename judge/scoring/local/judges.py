@@ -8,7 +8,7 @@ from judge.errors import InputError
 from judge.llm import ModelOptions, Usage
 from judge.messages import _
 from judge.scoring.local.entailment import EntailmentModel, TextPair
-from judge.scoring.local.readings import ROOM, WEIGHTS, OpenFinding, open_findings
+from judge.scoring.local.readings import LEAST_TO_OVERTURN, ROOM, WEIGHTS, OpenFinding, open_findings
 from judge.scoring.verdicts import Inspected, judged
 from judge.text import without_comments, without_reasoning
 from judge.workspace import JudgeInfo, Rubric, Verdict, Workspace, digest
@@ -28,8 +28,9 @@ class LocalJudge:
         self._model = EntailmentModel(source, workspace.cache_dir / "entailment.sqlite")
 
     def info(self, rubrics: Iterable[Rubric]) -> JudgeInfo:
-        config = {"models": [self._name], "weights": self._model.version, "fit": WEIGHTS, "room": ROOM}
-        config["rubrics"] = {rubric.name: rubric.sha256 for rubric in rubrics}
+        hashes = {rubric.name: rubric.sha256 for rubric in rubrics}
+        fit = [WEIGHTS, LEAST_TO_OVERTURN, ROOM]
+        config = {"models": [self._name], "weights": self._model.version, "fit": fit, "rubrics": hashes}
         return JudgeInfo(name=self._name, sha256=digest(config), kind="llm", config=config)
 
     def judge(self, cells: Iterable[Inspected], take: Callable[[Verdict], None]) -> Usage:

@@ -11,7 +11,9 @@ from judge.text import Haystack, is_exact, sentences, word_overlap
 from judge.workspace import Finding, GoldCard
 
 # A logistic fit of people's verdicts on word overlap and the log-odds of entailment: `benchmarks/answers.py --fit`.
-WEIGHTS = {"intercept": -0.06, "overlap": 3.17, "entailment": 0.24}
+WEIGHTS = {"intercept": -0.06, "overlap": 3.11, "entailment": 0.25}
+# Below this entailment a failure stands, however many words are shared: they may say the opposite.
+LEAST_TO_OVERTURN = 0.2
 # The characters of a question and of an answer that the model reads.
 ROOM = 300
 
@@ -30,11 +32,10 @@ class OpenFinding:
     def read(self, entails: Mapping[TextPair, float]) -> Finding:
         share, follows = self.finding.overlap or 0, self.entailment(entails)
         odds = WEIGHTS["intercept"] + WEIGHTS["overlap"] * share + WEIGHTS["entailment"] * log_odds(follows)
-        detail = _(
-            "a small model puts the chance that the answer says “{value}” at {chance}",
-            value=max(self.pairs, key=entails.__getitem__).hypothesis.rpartition(" answer: ")[2],
-            chance=f"{min(0.99, max(0.01, 1 / (1 + math.exp(-odds)))):.0%}",
-        )
+        if self.finding.status != "pass" and follows < LEAST_TO_OVERTURN:
+            odds = min(odds, log_odds(follows))
+        chance = min(0.99, max(0.01, 1 / (1 + math.exp(-odds))))
+        detail = _("a small model puts the chance that the answer says it at {chance}", chance=f"{chance:.0%}")
         status = "pass" if odds >= 0 else "fail"
         return Finding(**dict(self.finding) | {"status": status, "detail": detail, "overlap": share})
 
@@ -56,7 +57,8 @@ def open_findings(gold: GoldCard, findings: list[Finding], prompt: str, answer: 
             continue
         if finding.status == "pass" and finding.overlap == 1:
             continue
-        shared = {str(value): word_overlap(str(value), text, question) for value in values if not is_exact(value)}
+        unsettled = (str(value) for value in values if finding.status == "unknown" or not is_exact(value))
+        shared = {value: word_overlap(value, text, question) for value in unsettled}
         pairs = [
             TextPair(_said(question, _excerpt(answer, f"{value} {question}")), _said(question, value))
             for value, each in shared.items()
