@@ -7,7 +7,7 @@ from .answers.importing import (
     table_path as table_path,
 )
 from .logs.importing import import_logs as import_logs
-from .problems import invalid_lines as invalid_lines
+from .problems import Invalid as Invalid, invalid_lines as invalid_lines
 from .scores.building import GivenPoints as GivenPoints, SeenCell as SeenCell, build_expert_score as build_expert_score
 from .scores.columns import COMPONENTS as COMPONENTS, criterion_named as criterion_named, is_total as is_total
 from .scores.importing import import_score_file as import_score_file, preview_scores as preview_scores

@@ -23,7 +23,6 @@ from judge.service.drawings import Drawings
 from judge.service.guards import FOR_EXPERTS, Guard
 from judge.service.jobs import Jobs
 from judge.service.languages import language_of
-from judge.service.pages import operator
 from judge.service.pages.rendering import page, wants_json
 from judge.service.records import Records, Unavailable
 from judge.service.tokens import Tokens
@@ -63,7 +62,6 @@ def build_service(workspace: Workspace, tokens: Tokens, models: ModelOptions) ->
     app.state.service, app.state.notes = service, {}
     app.include_router(api.router)
     app.include_router(pages.router)
-    app.include_router(operator.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (
         HTTPException,

@@ -1,7 +1,6 @@
 """A task's gold card as text that a lead can edit, whether it is a file or part of a table's rows."""
 
 import glob
-import os
 import tempfile
 from pathlib import Path
 
@@ -9,8 +8,9 @@ import yaml
 
 from judge.errors import InputError
 from judge.experts import waiting_cards
-from judge.messages import _, masked, message_of
+from judge.messages import _, message_of
 from judge.service.cells import StoredCell
+from judge.service.uploads import as_sent
 from judge.text import read_text
 from judge.workspace import (
     AnswerRow,
@@ -79,7 +79,7 @@ def checked_card(workspace: Workspace, card: CardFile | RowsCard, text: str) -> 
         try:
             gold = workspace.plugins.read(card.read(draft))
         except InputError as error:
-            raise InputError(masked(message_of(error), lambda part: part.replace(folder + os.sep, ""))) from None
+            raise InputError(as_sent(message_of(error), folder)) from None
     if isinstance(gold, InvalidCard) or gold.hash_problem:
         raise InputError(gold.problem if isinstance(gold, InvalidCard) else gold.hash_problem)
     if gold.rubric:

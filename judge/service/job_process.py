@@ -2,13 +2,12 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_json
 
-from judge.alignment import align_judge, alignment_verdict, plan_alignment
+from judge.alignment import align_judge, alignment_verdict, plan_alignment, plan_modes, tag_modes
 from judge.checks import Progress
 from judge.errors import InputError, Trouble, Unreadable
 from judge.importing import plan_runs
@@ -71,12 +70,13 @@ def _align(workspace: Workspace, job: ScoringJob, models: ModelOptions, progress
     return {"alignment": done.result, "warnings": [verdict, *done.warnings], "usage": done.usage}
 
 
+def _explain(workspace: Workspace, job: ScoringJob, models: ModelOptions, progress: Progress) -> Outcome:
+    done = (plan_modes if job.dry_run else tag_modes)(workspace, job.runs, models, progress)
+    return done if isinstance(done, Plan) else vars(done).copy()
+
+
 # Each prices its work on a dry run. Otherwise it does the work, and its result has `warnings` and `usage`.
-_KINDS: dict[str, Callable[[Workspace, ScoringJob, ModelOptions, Progress], Outcome]] = {
-    "score": _score,
-    "pairs": _pairs,
-    "align": _align,
-}
+_KINDS = {"score": _score, "pairs": _pairs, "align": _align, "explain": _explain}
 
 
 def _now_and_then(progress: Progress) -> Progress:

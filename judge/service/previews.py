@@ -1,7 +1,6 @@
 """What importing an uploaded table would do. The preview is a real import, into a copy of the database."""
 
-import os
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,16 +12,10 @@ from starlette.exceptions import HTTPException
 from judge.analysis import doubts_of
 from judge.errors import InputError, Unreadable, listed
 from judge.experts import import_scores
-from judge.importing import (
-    import_votes,
-    invalid_lines,
-    parse_scale,
-    preview_scores,
-    scratch_copy,
-)
-from judge.messages import _, masked, message_of, ngettext
+from judge.importing import Invalid, import_votes, invalid_lines, parse_scale, preview_scores, scratch_copy
+from judge.messages import _, message_of
 from judge.readers import read_tables
-from judge.service.uploads import store_table
+from judge.service.uploads import as_sent, store_table
 from judge.text import Table, cell_text
 from judge.workspace import Store, Workspace, systems_of
 
@@ -72,10 +65,9 @@ class ImportOutcome:
             for row in table.rows[:ROWS_SHOWN]
         ]
 
-    def count(self, counts: str, skipped: list[str], notes: list[str]) -> None:
-        self.notes.append(("good", counts))
-        self.notes += [("warning", _("Skipped {rows}.", rows=line)) for line in skipped]
-        self.notes += [("warning", note) for note in notes]
+    def count(self, counts: str, skipped: Sequence[Invalid], notes: Sequence[str] = ()) -> None:
+        lines = [_("Skipped {rows}.", rows=line) for line in invalid_lines(skipped)]
+        self.notes += [("good", counts), *(("warning", text) for text in (*lines, *notes))]
 
 
 def preview_file(workspace: Workspace, path: Path, choices: Choices) -> ImportOutcome:
@@ -88,15 +80,12 @@ def preview_file(workspace: Workspace, path: Path, choices: Choices) -> ImportOu
 
 
 def import_file(workspace: Workspace, path: Path, choices: Choices) -> ImportOutcome:
-    def as_sent(text: str) -> str:
-        return masked(text, lambda part: part.replace(f"{path.parent}{os.sep}", ""))
-
     outcome = ImportOutcome()
     try:
-        _IMPORTERS[choices.kind](workspace, path, choices, outcome)
+        {"answers": _answers, "scores": _scores, "votes": _votes}[choices.kind](workspace, path, choices, outcome)
     except (InputError, Unreadable, HTTPException) as error:
-        outcome.problem = as_sent(error.detail if isinstance(error, HTTPException) else message_of(error))
-    outcome.notes = [(kind, as_sent(text)) for kind, text in outcome.notes]
+        outcome.problem = as_sent(error.detail if isinstance(error, HTTPException) else message_of(error), path.parent)
+    outcome.notes = [(kind, as_sent(text, path.parent)) for kind, text in outcome.notes]
     return outcome
 
 
@@ -110,7 +99,7 @@ def _answers(workspace: Workspace, path: Path, choices: Choices, outcome: Import
     if gone := [name for name in systems if name not in done.systems]:
         done.notes.append(_("These products leave the run: {names}.", names=listed(gone)))
     counts = _("Rows of `{run}`: {added} added, {changed} changed, {removed} removed.", **vars(done))
-    outcome.count(counts, invalid_lines(done.invalid), done.notes)
+    outcome.count(counts, done.invalid, done.notes)
     if len(done.columns.get("answer", ())) > 1:  # One verdict cannot be about several systems' answers.
         return
     cell = {role: next(iter(done.columns.get(role, ())), "") for role in _CELL_ROLES}
@@ -149,41 +138,20 @@ def _store_scores(
         mapping=mapping,
         criteria=choices.criteria,
     )
-    words = vars(done) | {"runs": listed(done.runs), "raters": listed(done.raters)}
-    counts = _("Scores by {raters} in {runs}: {added} added, {changed} changed, {unchanged} unchanged.", **words)
-    outcome.runs, outcome.replaces = done.runs, outcome.replaces or bool(done.changed)
     doubts = doubts_of(Store(workspace.database), done.runs) if choices.role == "expert" else ()
-    outcome.count(counts, invalid_lines(done.invalid), [*_replaced(done.changed), *done.notes, *doubts])
+    outcome.runs, outcome.replaces = done.runs, outcome.replaces or bool(done.changed)
+    counts = _("Scores by {raters} in {runs}: {added} new, {changed} replaced, {unchanged} unchanged.", **_words(done))
+    outcome.count(counts, done.invalid, [*done.notes, *doubts])
 
 
 def _votes(workspace: Workspace, path: Path, choices: Choices, outcome: ImportOutcome) -> None:
-    done = import_votes(
-        workspace,
-        path,
-        [choices.run] if choices.run else [],
-        choices.role,
-        rater=choices.rater or None,
-        mapping=choices.mapping,
-        skip_invalid=choices.skip_invalid,
-    )
-    words = vars(done) | {"runs": listed(done.runs), "raters": listed(done.raters)}
-    counts = _("Votes by {raters} in {runs}: {added} added, {changed} changed, {unchanged} unchanged.", **words)
+    runs, rater, skip = [choices.run] if choices.run else [], choices.rater or None, choices.skip_invalid
+    done = import_votes(workspace, path, runs, choices.role, rater=rater, mapping=choices.mapping, skip_invalid=skip)
     outcome.runs, outcome.replaces = done.runs, bool(done.changed)
     outcome.columns = {role: [name] for role, name in done.columns.items()}
-    outcome.count(counts, invalid_lines(done.invalid), _replaced(done.changed))
+    counts = _("Votes by {raters} in {runs}: {added} new, {changed} replaced, {unchanged} unchanged.", **_words(done))
+    outcome.count(counts, done.invalid)
 
 
-def _replaced(count: int) -> list[str]:
-    note = ngettext(
-        "{n} takes the place of what its rater said before, which stays in the history.",
-        "{n} take the place of what their raters said before, which stays in the history.",
-        count,
-    )
-    return [note] if count else []
-
-
-_IMPORTERS: dict[str, Callable[[Workspace, Path, Choices, ImportOutcome], None]] = {
-    "answers": _answers,
-    "scores": _scores,
-    "votes": _votes,
-}
+def _words(done: object) -> dict[str, object]:
+    return vars(done) | {name: listed(vars(done)[name]) for name in ("runs", "raters")}

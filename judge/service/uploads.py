@@ -1,5 +1,6 @@
 """Take uploaded cells, runs and tables. An upload arrives whole or not at all, and replaces nothing unasked."""
 
+import os
 import re
 import stat
 import struct
@@ -159,7 +160,7 @@ def save_table(
         except StoreBusy as error:
             raise Unavailable(message_of(error)) from None
         except (InputError, Unreadable) as error:
-            raise HTTPException(422, _naming(error, Path(folder, name), name)) from None
+            raise HTTPException(422, as_sent(message_of(error), folder)) from None
     return Uploaded(run=imported.run, files=[], rows=imported.rows, warnings=imported.notes)
 
 
@@ -188,9 +189,9 @@ def store_table(
     return import_answers(workspace, path, run, mapping, rubric, skip_invalid=skip_invalid, approve=check)
 
 
-def _naming(error: Exception, path: Path, name: str) -> str:
-    """The error's text, with the name that the sender knows in place of our path."""
-    return masked(message_of(error), lambda text: text.replace(str(path), name))
+def as_sent(text: str, folder: Path | str, name: str = "") -> str:
+    """A message, with the name that the sender knows in place of our folder."""
+    return masked(text, lambda part: part.replace(str(folder), name) if name else part.replace(f"{folder}{os.sep}", ""))
 
 
 def _tasks(suite: Suite) -> set[str]:
@@ -201,7 +202,7 @@ def _check_run(workspace: Workspace, staging: Path, name: str) -> list[str]:
     try:
         run = open_run(staging, workspace.root)
     except InputError as error:
-        raise HTTPException(422, _naming(error, staging, name)) from None
+        raise HTTPException(422, as_sent(message_of(error), staging, name)) from None
     folders, known = run.folder_names(), _tasks(run.suite)
     stray = [folder for folder in folders if folder not in known]
     if stray == folders:
@@ -225,7 +226,7 @@ def _check_record(cell: Path, name: str) -> None:
         if path := record_path(cell_files(cell)):
             validated(RunRecord, load_mapping(path), path)
     except (InputError, Unreadable) as error:
-        raise HTTPException(422, _naming(error, cell, name)) from None
+        raise HTTPException(422, as_sent(message_of(error), cell, name)) from None
 
 
 def _files_in(entries: list[zipfile.ZipInfo]) -> Iterator[tuple[Parts, zipfile.ZipInfo]]:

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 import judge
-from judge.service.job_process import score_job
+from judge.service.job_process import run_job
 from judge.workspace import ScoringJob, now
 from tests.support.fake_llm import FakeLlm, completion
 
@@ -32,15 +32,13 @@ def test_a_job_that_was_killed_goes_on_with_the_rest_of_its_budget(tmp_path):
         return completion(call.verdict(), completion_tokens=1000)
 
     with FakeLlm(answer) as llm:
-        first = multiprocessing.get_context("spawn").Process(
-            target=score_job, args=(tmp_path, job, llm.url, no_progress)
-        )
+        first = multiprocessing.get_context("spawn").Process(target=run_job, args=(tmp_path, job, llm.url, no_progress))
         first.start()
         reached = fourth_call.wait(60)
         first.kill()
         first.join()
         killed.set()
-        result, error = score_job(tmp_path, job, llm.url, no_progress)
+        result, error = run_job(tmp_path, job, llm.url, no_progress)
     assert reached and error is None and len(llm.calls) == 6
     usage = result["usage"]
     assert (usage["calls"], usage["cost_usd"], usage["budget_spent"]) == (5, pytest.approx(5), True)

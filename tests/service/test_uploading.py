@@ -113,10 +113,10 @@ def test_votes_and_changed_scores_are_counted_before_they_are_stored(tmp_path):
         assert "Choose one under" in send(client, "v.csv", votes, "votes", run="quiz")[1]
         named = {"run": "quiz", "map": "winner=who won"}
         assert "Skip bad rows”" in imported(client, "v.csv", votes, "votes", **named)
-        assert "Votes by ann in quiz: 2 added" in imported(client, "v.csv", votes, "votes", skip_invalid="1", **named)
+        assert "Votes by ann in quiz: 2 new" in imported(client, "v.csv", votes, "votes", skip_invalid="1", **named)
         imported(client, "s.csv", "task_id,system,rater,score\n1,alpha,ann,80\n", "scores", run="quiz")
         shown = send(client, "s.csv", "task_id,system,rater,score\n1,alpha,ann,30\n", "scores", run="quiz")[1]
-        assert "1 takes the place of" in shown
+        assert "0 new, 1 replaced" in shown and "Import and replace" in shown
         assert str(tmp_path) not in send(client, "empty.csv", "", "scores")[1]
     assert [each.final_score for each in Store(Workspace(tmp_path).database).expert_scores("quiz")] == [80]
 
@@ -137,6 +137,6 @@ def test_a_sheet_that_was_out_when_its_deal_was_taken_back_still_counts(tmp_path
         for row in range(2, 6):
             sheet.cell(row, column, "pass")
         book.save(filled := io.BytesIO())
-        assert "Scores by Anna in quiz: 4 added" in imported(client, "sheet.xlsx", filled.getvalue(), "scores")
+        assert "Scores by Anna in quiz: 4 new" in imported(client, "sheet.xlsx", filled.getvalue(), "scores")
     scores = Store(Workspace(tmp_path).database).expert_scores("quiz")
     assert {(each.final_score, each.selection) for each in scores} == {(100, "random")}

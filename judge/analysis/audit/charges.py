@@ -32,13 +32,14 @@ def charges_of(verdict: Verdict, rubric: Rubric | None) -> list[Charge]:
             if rest > ROUNDING:
                 reason = verdict.proposal.reasons.get(name, "")
                 charges.append(Charge(_("The judge's own view"), "", reason, _("read by the judge"), {name: rest}))
-    if verdict.final_score is None:
-        return [charge._replace(points={}) for charge in charges]
-    raw = 100 if verdict.raw_score is None else verdict.raw_score
-    charges = _sharing(100 - raw, charges, rubric) if rubric else charges
+    raw = 100 if verdict.raw_score is None else round(verdict.raw_score, 1)
+    if rubric and raw < 100:
+        charges = _sharing(100 - raw, charges, rubric)
+    else:
+        charges = [charge._replace(points={}) for charge in charges]
     if verdict.rules:
         is_proved = set(verdict.rules) <= set(verdict.proved_rules)
-        lost = round(raw, 1) - round(verdict.final_score, 1)
+        lost = raw - round(verdict.final_score or 0, 1)
         made_up = verdict.proposal.fabrication if verdict.proposal else None
         charges.append(
             Charge(
@@ -61,11 +62,10 @@ def _sharing(lost: float, charges: list[Charge], rubric: Rubric) -> list[Charge]
     """
     units = {name: each.weight / (each.high - each.low) for name, each in rubric.components.items()}
     weights = [{name: points * units.get(name or "", 1) for name, points in each.points.items()} for each in charges]
-    if lost > ROUNDING and not any(weights):  # The cell passes or fails, and its first fault settles that.
+    if not any(weights):  # The cell passes or fails, and its first fault settles that.
         charges = charges or [Charge(_("The judge's own view"), "", "", _("read by the judge"), {})]
         weights = [{None: 1}, *weights[1:]]
-    whole, lost = sum(sum(each.values()) for each in weights), 100 - round(100 - lost, 1)
-    so_far = 0.0
+    whole, so_far = sum(sum(each.values()) for each in weights), 0.0
     for points in weights:
         for name, weight in points.items():
             before, so_far = so_far, so_far + weight

@@ -4,13 +4,14 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from judge.errors import counted, listed
+from judge.errors import listed
 from judge.importing.problems import Invalid
 from judge.importing.scores.columns import Role
 from judge.importing.scores.entries import Reader, ScoreEntry
 from judge.importing.scores.records import ImportedJudge, expert_score, without_judges_word
 from judge.importing.scores.targets import TOTAL, ImportTarget
 from judge.importing.scores.values import BadValue
+from judge.messages import _, joined, message_of
 from judge.scoring import CellInfo, gives_zero, is_current, unscored
 from judge.workspace import (
     CellKey,
@@ -57,7 +58,7 @@ class ImportChange:
         self.target, self.result, self.name = target, result, target.run.name
         self.scores: list[ExpertScore] = []
         self.verdicts: list[tuple[JudgeInfo, list[Verdict]]] = []
-        keys = dict.fromkeys(key for key, _ in entries)
+        keys = dict.fromkeys(key for key, _rater in entries)
         stored = {} if target.is_new else read_items(target.store, self.name)
         described = {
             key: stored.get(key, Item()).updated(item) for key, item in reader.items.items() if key.run == self.name
@@ -103,7 +104,7 @@ class ImportChange:
             try:
                 score = expert_score(self.target, key, rater, entry, source, drawn=key in drawn)
             except BadValue as problem:
-                self.result.invalid.append(Invalid(entry.line, str(problem), entry.sheet))
+                self.result.invalid.append(Invalid(entry.line, message_of(problem), entry.sheet))
                 continue
             earlier = self.target.scores.get((key, rater))
             if self._count(earlier, bool(earlier and _is_same(score, earlier))):
@@ -118,25 +119,27 @@ class ImportChange:
             if key in self.target.states and not is_current(score, self.target.states[key]):
                 outdated.append(entry.line)
         if partial:
-            self._note(
-                f"{counted(len(partial), 'score has', 'scores have')} no total until each component has points or N/A "
-                f"(lines {listed(partial)})."
-            )
+            self._note(_("No total until each component has points or N/A (lines {lines}).", lines=listed(partial)))
         if remarks:
-            self._note(
-                f"{counted(len(remarks), 'comment is', 'comments are')} kept with no score (lines {listed(remarks)})."
-            )
+            self._note(_("Comments are kept with no score (lines {lines}).", lines=listed(remarks)))
         if bound:
-            self._note(f"A zero or a cap that binds experts lowers the scores on lines {listed(bound)}.")
+            self._note(_("A zero or a cap that binds experts lowers the scores on lines {names}.", names=listed(bound)))
         if outdated:
             self._note(
-                f"{len(outdated)} scores were given before their output or gold card changed, and do not count "
-                f"(lines {listed(outdated)}). If they still hold, import them by `task_id` from a file of another name."
+                _(
+                    "{n} scores were given before their output or gold card changed, and do not count (lines "
+                    "{names}). If they still hold, import them by `task_id` from a file of another name.",
+                    n=len(outdated),
+                    names=listed(outdated),
+                )
             )
-        if assumed and {key for key, _ in entries} != self.target.states.keys():
+        if assumed and {key for key, _rater in entries} != self.target.states.keys():
             self._note(
-                f"A random choice of cells is assumed for {counted(assumed, 'score')}. If the cells were chosen "
-                "because they looked wrong, import again with --picked, or they will bias `judge estimate`."
+                _(
+                    "A random choice of cells is assumed for {assumed} of the scores. If the cells were chosen "
+                    "because they looked wrong, import again with --picked, or they will bias `judge estimate`.",
+                    assumed=assumed,
+                )
             )
 
     def _add_judge(self, name: str, entries: dict[CellKey, ScoreEntry]) -> None:
@@ -162,21 +165,36 @@ class ImportChange:
     def _note_identity(self, entries: Entries, new: list[CellKey]) -> None:
         target = self.target
         if target.is_new:
-            self._note(f"`{self.name}` is a new run with no rubric, so its total is the mean of its criteria.")
+            self._note(
+                _("`{name}` is a new run with no rubric, so its total is the mean of its criteria.", name=self.name)
+            )
         elif new:
-            self._note(f"{len(new)} IDs matched no cell, and are new cells: {listed((key.task_id for key in new), 5)}.")
+            ids = listed((key.task_id for key in new), 5)
+            self._note(_("{n} IDs matched no cell, and are new cells: {ids}.", n=len(new), ids=ids))
         if self.result.role == "judge" and not target.judges:
             judged = {key for key, _ in entries}
             if left := [key.task_id for key in target.states if key not in judged]:
-                self._note(f"This file lacks {counted(len(left), 'cell')} that experts scored: {listed(left, 5)}.")
+                self._note(
+                    _(
+                        "This file lacks {n} of the cells that experts scored: {names}.",
+                        n=len(left),
+                        names=listed(left, 5),
+                    )
+                )
         if any(entry.points.get(TOTAL) is not None and len(entry.points) > 1 for entry in entries.values()):
-            self._note("The file's own total is not used where a row has criteria: the total is their mean.")
+            self._note(_("The file's own total is not used where a row has criteria: the total is their mean."))
         if self.result.role == "judge" and self.run.scale:
             low, high = self.run.scale
             values = [value for entry in entries.values() for value in entry.points.values() if value is not None]
             if outside := sum(not low <= value <= high for value in values):
                 self._note(
-                    f"{outside} scores lie outside the experts' scale, {low:g} to {high:g}, and are kept as they are."
+                    _(
+                        "{outside} scores lie outside the experts' scale, {low:g} to {high:g}, and are kept as they"
+                        " are.",
+                        outside=outside,
+                        low=low,
+                        high=high,
+                    )
                 )
 
     def _count(self, earlier: object, same: bool) -> bool:
@@ -187,7 +205,7 @@ class ImportChange:
         return not same
 
     def _note(self, note: str) -> None:
-        self.result.notes.append(note if len(self.result.runs) == 1 else f"{self.name}: {note}")
+        self.result.notes.append(note if len(self.result.runs) == 1 else joined(": ", [self.name, note]))
 
 
 def _is_same(score: ExpertScore, earlier: ExpertScore) -> bool:

@@ -1,21 +1,11 @@
 """The pages, rendered on the server."""
 
+import pkgutil
+from importlib import import_module
+
 from fastapi import APIRouter
 
-from judge.service.pages import (
-    auditing,
-    calibration,
-    cell,
-    declined,
-    explaining,
-    leaderboard,
-    login,
-    ratings,
-    runs,
-    scoring,
-    voting,
-)
-
 router = APIRouter(include_in_schema=False)
-for pages in (login, runs, leaderboard, cell, scoring, calibration, auditing, explaining, declined, ratings, voting):
-    router.include_router(pages.router)
+for found in pkgutil.iter_modules(__path__):
+    if pages := getattr(import_module(f"{__name__}.{found.name}"), "router", None):
+        router.include_router(pages)
