@@ -51,6 +51,8 @@ class PassFail(Decisions):
     """The confusion matrix, with a pass as the yes. The judge passes a cell that it scores `line` or more."""
 
     line: float
+    failures_caught: Statistic  # of the cells that experts failed, the share that the judge failed too
+    wrongly_failed: Statistic  # of the cells that experts passed, the share that the judge failed
 
 
 @dataclass(frozen=True)
@@ -173,7 +175,7 @@ def agree(store: Store, runs: Sequence[str], judges: Sequence[str] = (), *, epsi
         versus=versus,
         choice=choice,
         trust=own.trust,
-        verdict=assess_trust(own.total, total.experts, own.alt_test, own.length_bias)[1] if main else NO_JUDGE,
+        verdict=_verdict(own, total.experts) if main else NO_JUDGE,
         notes=[*table_notes(whole), *_notes(pool, bool(raters))],
     )
 
@@ -182,7 +184,8 @@ def trust_of(table: ScoreTable) -> tuple[Trust, str]:
     """The verdict on the table's judge, as `agree` reaches it, without the rest of its statistics."""
     rated = table.where(table.scorable & ~table.proved_zero & ~np.isnan(table.experts))
     judged, experts = _unseen(rated, rated.judge), np.round(rated.experts, 10)
-    return assess_trust(association(judged, experts, rated.task_code, with_kendall=False))
+    is_pass_fail = np.isin(experts, rated.info.scale or (0, 1)).all()
+    return assess_trust(association(judged, experts, rated.task_code, with_kendall=False), with_bias=not is_pass_fail)
 
 
 def _unseen(pool: ScoreTable, judge: JudgeInfo | None, criterion: str | None = None) -> Floats:
@@ -225,8 +228,26 @@ def _pass_fail(pool: ScoreTable, judge: JudgeInfo | None, judged: Floats, rating
     if low == high or not np.isin(given, (low, high)).all():
         return None
     line = low + (high - low) * (0.5 if judge.kind == "imported" else pass_line(pool.info) / 100)
-    found = decisions(judged[both] >= line, experts[both] >= (low + high) / 2, pool.task_code[both])
-    return PassFail(**vars(found), line=float(line))
+    passed, good, task = judged[both] >= line, experts[both] >= (low + high) / 2, pool.task_code[both]
+    caught, wrongly = (decisions(~passed, among, task).recall for among in (~good, good))
+    found = decisions(passed, good, task)
+    return PassFail(**vars(found), line=float(line), failures_caught=caught, wrongly_failed=wrongly)
+
+
+def _verdict(own: JudgeAgreement, experts: Reliability) -> str:
+    """A mean gap says nothing of a judge of pass or fail, whose two kinds of mistake cancel in it."""
+    counts = own.pass_fail
+    said = assess_trust(own.total, experts, own.alt_test, own.length_bias, with_bias=not counts)[1]
+    if not counts:
+        return said
+    mistakes = _(
+        "The judge caught {caught} of {failures} real failures, and wrongly failed {wrongly} of {good} good answers.",
+        caught=counts.neither,
+        failures=counts.neither + counts.judge_only,
+        wrongly=counts.experts_only,
+        good=counts.experts_only + counts.both,
+    )
+    return joined(" ", [mistakes, said])
 
 
 def _decisions(pool: ScoreTable, judged: Floats, experts: Floats) -> dict[str, Decisions]:

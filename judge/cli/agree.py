@@ -47,12 +47,13 @@ def _show(found: "Agreement") -> None:
     say(f"{listed(found.runs)}: judge {found.judge or 'none'}. Intervals are 95%, over tasks.")
     blocks = {**found.criteria, "total": found.total}
     if found.total.n or any(block.n for block in found.criteria.values()):
-        shared = {name: block for name, block in blocks.items() if block.n or name == "total"}
-        _associations("The judge against the experts' mean", shared, digits)
+        _pass_fail(found)
+        if not found.pass_fail:
+            shared = {name: block for name, block in blocks.items() if block.n or name == "total"}
+            _associations("The judge against the experts' mean", shared, digits)
         if len(found.modules) > 1:
             _associations("The total, by module", found.modules, digits)
         _decisions(found)
-        _pass_fail(found)
         _judges(found, digits)
         _versus(found, digits)
     if found.items:
@@ -69,12 +70,12 @@ def _associations(title: str, blocks: Mapping[str, "Association"], digits: int) 
         [
             name,
             block.n,
-            *map(interval, (block.pearson, block.spearman, block.kendall, block.kappa)),
+            *map(interval, (block.spearman, block.kappa)),
             *(interval(points, digits) for points in (block.mae, block.bias)),
         ]
         for name, block in blocks.items()
     ]
-    print_table(["", "n", "Pearson", "Spearman", "Kendall", "kappa", "MAE", "bias"], rows, title)
+    print_table(["", "n", "Spearman", "kappa", "MAE", "bias"], rows, title)
     _reasons(blocks)
 
 
@@ -90,7 +91,7 @@ def _reasons(blocks: Mapping[str, object]) -> None:
 
 
 def _decisions(found: "Agreement") -> None:
-    names = {"zero": "a zero", "cap": "a cap", "line_75": "75 or more"}
+    names = {"zero": "a zero", "cap": "a cap", "line_75": "a pass"}
     rows = [
         [names[name], each.both, each.judge_only, each.experts_only, each.neither, interval(each.agreement)]
         for name, each in found.decisions.items()
@@ -102,7 +103,7 @@ def _decisions(found: "Agreement") -> None:
     if zeros.n:
         say(f"\n{zeros.n} zeros that code proved are left out above. Experts scored {zeros.labelled} of them.")
     if zeros.total:
-        say(f"They gave 0 to {zeros.confirmed}. With these in, Pearson would be {interval(zeros.total.pearson)}.")
+        say(f"They gave 0 to {zeros.confirmed}. With these in, Spearman would be {interval(zeros.total.spearman)}.")
 
 
 def _judges(found: "Agreement", digits: int) -> None:
@@ -129,25 +130,25 @@ def _judges(found: "Agreement", digits: int) -> None:
 def _pass_fail(found: "Agreement") -> None:
     rows = [
         [
-            *(name, f"{counts.line:g}", counts.both, counts.judge_only, counts.experts_only, counts.neither),
-            *map(interval, (counts.precision, counts.recall, counts.agreement)),
+            name,
+            _share_of(counts.failures_caught, counts.neither + counts.judge_only),
+            _share_of(counts.wrongly_failed, counts.both + counts.experts_only),
+            f"{counts.line:g}",
         ]
         for name, each in found.judges.items()
         if (counts := each.pass_fail)
     ]
     if rows:
-        headers = [
-            "judge",
-            "pass from",
-            "both",
-            "judge only",
-            "experts only",
-            "neither",
-            "precision",
-            "recall",
-            "agreement",
-        ]
-        print_table(headers, rows, "Pass or fail: who passed the cell")
+        print_table(
+            ["judge", "real failures caught", "good answers wrongly failed", "passes from"], rows, "Pass or fail"
+        )
+
+
+def _share_of(share: "Statistic", cells: int) -> str | None:
+    if share.value is None:
+        return None
+    bounds = "" if share.low is None or share.high is None else f" [{share.low:.0%}, {share.high:.0%}]"
+    return f"{share.value:.0%}{bounds} of {cells}"
 
 
 def _versus(found: "Agreement", digits: int) -> None:
@@ -173,7 +174,7 @@ def _versus(found: "Agreement", digits: int) -> None:
 
 
 def _ceiling(found: "Statistic") -> str:
-    """Below zero these figures have no bound and no meaning: four cells can give an ICC of -86."""
+    """Below zero these figures have no meaning."""
     return "none" if found.value is not None and found.value < 0 else interval(found)
 
 
@@ -181,14 +182,11 @@ def _experts(found: "Agreement", blocks: Mapping[str, "Reliability"], digits: in
     if not any(block.n for block in blocks.values()):
         say("\nNo cell was scored by two experts, so their own agreement, the ceiling for a judge, is unknown.")
         return
-    rows = [
-        [name, each.n, *map(_ceiling, (each.alpha_interval, each.alpha_ordinal, each.icc1_1, each.icc2_1, each.icc2_k))]
-        for name, each in blocks.items()
-    ]
-    headers = ["", "n", "alpha", "ordinal alpha", "ICC(1,1)", "ICC(2,1)", "ICC(2,k)"]
+    rows = [[name, each.n, *map(_ceiling, (each.alpha_interval, each.alpha_ordinal))] for name, each in blocks.items()]
+    headers = ["", "n", "alpha", "ordinal alpha"]
     print_table(headers, rows, "The experts against each other: the ceiling")
     if any("none" in row[2:] for row in rows):
         say("  none: the figure is below zero, so the experts agree no better than chance; --json has it.")
     _reasons(blocks)
     rows = [[name, rater.n, rater.shared, interval(rater.offset, digits)] for name, rater in found.raters.items()]
-    print_table(["expert", "cells", "shared", "above the others by"], rows, "Harshness")
+    print_table(["expert", "cells", "shared", "above the others by"], rows, "Leniency")

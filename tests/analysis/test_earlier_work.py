@@ -82,7 +82,7 @@ def test_what_a_judge_learned_by_heart_does_not_bias_the_estimate(bench):
     assert found.low < np.mean(list(truth.values())) < found.high
 
 
-def test_pass_or_fail_gets_a_confusion_matrix(bench):
+def test_pass_or_fail_gets_a_confusion_matrix(bench, cli, tmp_path):
     said = [(0.9, "pass")] * 12 + [(0.8, "fail")] * 4 + [(0.6, "pass")] * 3 + [(0.1, "fail")] * 5
     bench.save([bench.verdict("demo", f"R{number}", share) for number, (share, _) in enumerate(said)])
     bench.totals({f"R{number}": word for number, (_, word) in enumerate(said)})
@@ -90,3 +90,7 @@ def test_pass_or_fail_gets_a_confusion_matrix(bench):
     assert (found.both, found.judge_only, found.experts_only, found.neither) == (12, 4, 3, 5)
     assert (found.precision.value, found.recall.value) == (0.75, 0.8)
     assert found.recall.low < 0.6 < 0.9 < found.recall.high
+    assert (found.failures_caught.value, found.wrongly_failed.value) == pytest.approx((5 / 9, 3 / 15))
+    shown = " ".join(cli("agree", "demo", "--workspace", tmp_path).stdout.split())
+    assert shown.index("real failures caught") < shown.index("Spearman") and "caught 5 of 9 real failures" in shown
+    assert not any(word in shown for word in ("Pearson", "Kendall", "ICC", "recall", "judge calibrate"))

@@ -16,7 +16,12 @@ MODERATE, STRONG = 0.4, 0.7
 
 
 def assess_trust(
-    total: Association, experts: Reliability | None = None, alt: AltTest | None = None, length: LengthBias | None = None
+    total: Association,
+    experts: Reliability | None = None,
+    alt: AltTest | None = None,
+    length: LengthBias | None = None,
+    *,
+    with_bias: bool = True,
 ) -> tuple[Trust, str]:
     rank = total.spearman
     if total.n < FEWEST_CELLS:
@@ -39,7 +44,9 @@ def assess_trust(
     else:
         level = "none" if rank.high < MODERATE else "too_few"
     why = _("Spearman {value:z.2f}, between {low:z.2f} and {high:z.2f}", value=rank.value, low=rank.low, high=rank.high)
-    return level, joined(" ", [_advice(level, why), *_remarks(total, experts, alt, length)])
+    return level, joined(
+        " ", [_advice(level, why), *(_bias(total, level) if with_bias else ()), *_remarks(experts, alt, length)]
+    )
 
 
 def _advice(level: Trust, why: str | None) -> str:
@@ -58,14 +65,20 @@ def _advice(level: Trust, why: str | None) -> str:
     }[level]
 
 
-def _remarks(
-    total: Association, experts: Reliability | None, alt: AltTest | None, length: LengthBias | None
-) -> Iterator[str]:
-    bias = total.bias
-    if bias.value and bias.low is not None and bias.low > 0:
+def _bias(total: Association, level: Trust) -> Iterator[str]:
+    """Calibration is advised only for a judge that follows the experts: of any other it makes a constant."""
+    bias, helps = total.bias, level in ("moderate", "strong")
+    if not bias.value or bias.low is None or bias.high is None or bias.low <= 0 <= bias.high:
+        return
+    if helps and bias.value > 0:
         yield _("It scores {gap:.3g} points higher than they do, which `judge calibrate` corrects.", gap=bias.value)
-    if bias.value and bias.high is not None and bias.high < 0:
+    elif helps:
         yield _("It scores {gap:.3g} points lower than they do, which `judge calibrate` corrects.", gap=-bias.value)
+    else:
+        yield _("On average its score differs from theirs by {gap:+.3g} points.", gap=bias.value)
+
+
+def _remarks(experts: Reliability | None, alt: AltTest | None, length: LengthBias | None) -> Iterator[str]:
     if length and length.favours_long:
         yield _("It favours long answers more than experts do.")
     if experts and (alpha := experts.alpha_interval.value) is not None:
