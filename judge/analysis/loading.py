@@ -25,6 +25,7 @@ from judge.workspace import (
     RunInfo,
     Store,
     mark_carried,
+    mark_rubric_changes,
 )
 
 _SCORES = Path(__file__).with_name("scores.sql")
@@ -187,10 +188,13 @@ def _people(store: Store, run: RunInfo, records: Sequence[Any], gold: Objects) -
         record.carried_to = None
     if edited := [(record, str(record.gold_sha256), gold[row]) for row, record, _unused, same in parsed if not same]:
         mark_carried(store, edited)
+    mark_rubric_changes(store, [record for _row, record, *_unused in parsed])
     people = np.full(len(records), None, object)
     for row, record, same_output, same_card in parsed:
         people[row] = people[row] or People()
-        people[row].add(record, same_output=same_output, holds=same_card or bool(record.carried_to))
+        people[row].add(
+            record, same_output=same_output, holds=bool(same_card or record.carried_to) and not record.rubric_change
+        )
     return people
 
 

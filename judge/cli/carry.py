@@ -17,7 +17,7 @@ def carry(
     workspace: WorkspaceOption = HERE,
     as_json: JsonOption = False,
 ) -> None:
-    """Confirm that experts' scores and rulings still hold after a gold card was edited."""
+    """Confirm that experts' scores and rulings still hold after a gold card or a rubric changed."""
     from judge.experts import carry_runs
     from judge.workspace import Workspace
 
@@ -33,7 +33,7 @@ def carry(
         else:
             print_table(["key", "before", "after"], [[c.key, c.before, c.after] for c in card.changes], title)
     if not cards:
-        say("No score or ruling waits for an edited gold card.")
+        say("No score or ruling waits for an edited gold card or rubric.")
     else:
         done = "would be carried" if dry_run else "carried"
         say(f"\n{counted(scores, 'score')} and {counted(rulings, 'ruling')} {done}.")

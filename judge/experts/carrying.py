@@ -1,4 +1,4 @@
-"""Experts' scores and rulings that wait after a gold card was edited, and a lead's word that they still hold."""
+"""Scores and rulings that wait after a gold card or a rubric changed, and a lead's word that they still hold."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pydantic import BaseModel, Field
 
 from judge.workspace import (
+    WHOLE_RUN,
     Carry,
     ExpertScore,
     GoldCard,
@@ -20,6 +21,7 @@ from judge.workspace import (
     now,
     open_stored_cell,
     read_cards,
+    rubric_terms,
     voted_cells,
     write_cards,
 )
@@ -32,7 +34,7 @@ class CardChange(BaseModel):
 
 
 class EditedCard(BaseModel):
-    """A task of a run whose scores were given under an earlier card."""
+    """A task of a run whose scores were given under an earlier card; for an earlier rubric, `(rubric)`."""
 
     run: str
     task_id: str
@@ -67,6 +69,11 @@ def waiting_cards(
         if not each.carried_to:
             waiting[each.task_id, before, after].append(each)
     cards = read_cards(store, {sha256 for key in waiting for sha256 in key[1:]}) | unstored if waiting else {}
+    for each in given:
+        if each.rubric_change and not only:
+            waiting[WHOLE_RUN, *each.rubric_change].append(each)
+    rubrics = {sha256: store.rubric(sha256) for key in waiting if key[0] == WHOLE_RUN for sha256 in key[1:]}
+    cards |= {sha256: rubric_terms(rubric) for sha256, rubric in rubrics.items() if rubric}
     return [
         EditedCard(
             run=run,

@@ -190,6 +190,11 @@ from .storage.modes import (
     read_tags as read_tags,
     save_modes as save_modes,
 )
+from .storage.rubric_changes import (
+    WHOLE_RUN as WHOLE_RUN,
+    mark_rubric_changes as mark_rubric_changes,
+    rubric_terms as rubric_terms,
+)
 from .storage.samples import (
     Candidate as Candidate,
     DrawnCell as DrawnCell,

@@ -89,6 +89,29 @@ def test_a_card_that_is_known_by_its_hash_alone_waits_for_a_lead_after_an_edit(c
     assert standing(bench) == STANDS
 
 
+def test_scores_wait_while_the_run_is_scored_under_a_rubric_that_asks_something_else(cli, bench):
+    rubrics = {"polite": "components: {politeness: {}}", "strict": "extends: general\npass_line: 90"}
+    write_files(bench.root, {f"rubrics/{name}.yaml": text for name, text in rubrics.items()})
+    table = bench.file("id,answer,expected\n1,Lima,Lima\n2,Quito,Quito", "t.csv")
+
+    def sources(rubric):
+        judge.score(table, workspace=bench.root, rubric=rubric)
+        return [(cell.source, len(cell.waiting)) for cell in load_standing(bench.store, "t").cells]
+
+    sources("general")
+    bench.totals({"1": 90}, "t")
+    ruled = {"run": "t", "system": "t", "task_id": "2", "lead": "lev", "final_score": 5}
+    bench.store.add_ruling(Ruling(**ruled, cause="judge_wrong", reason="No."))
+    assert sources("strict") == [("experts", 0), ("ruling", 0)]
+    assert sources("polite") == [("judge", 1), ("judge", 1)]
+    assert "judge carry t" in " ".join(judge.ranking("t", workspace=bench.root)["caveats"])
+    assert sources("general") == [("experts", 0), ("ruling", 0)]
+    sources("polite")
+    (change,) = cli.json("carry", "t", "--workspace", bench.root)["cards"]
+    assert (change["scores"], change["rulings"]) == (1, 1) and "politeness" in str(change["changes"])
+    assert sources("polite") == [("experts", 0), ("ruling", 0)]
+
+
 def test_a_table_s_scores_follow_the_same_rules(cli, bench):
     def rows(reference):
         judge.score(bench.file(f"id,answer,reference,expected\n1,Lima,{reference},Lima", "t.csv"), workspace=bench.root)
