@@ -11,7 +11,7 @@ from judge.workspace import ExpertScore, Ruling, Status
 Source = Literal["ruling", "experts", "judge"]
 
 
-class Outcome(NamedTuple):
+class PeoplesDecision(NamedTuple):
     source: Source
     status: Status
     final_score: float | None
@@ -35,16 +35,16 @@ class People:
         else:
             self.experts.append(record)
 
-    def outcome(self, status: Status, rules: Sequence[str], reason: str | None) -> Outcome | None:
+    def outcome(self, status: Status, rules: Sequence[str], reason: str | None) -> PeoplesDecision | None:
         """In place of a verdict with this status, rules and reason. None where the verdict stands."""
         if self.ruling:
             score, named = self.ruling.final_score, [*rules, *(rule for each in self.experts for rule in each.rules)]
             zeros = list(dict.fromkeys(rule for rule in named if score == 0 and gives_zero([rule])))
             status = "na" if score is None else "zero" if score == 0 else "scored"
-            return Outcome("ruling", status, score, zeros, self.ruling.reason)
+            return PeoplesDecision("ruling", status, score, zeros, self.ruling.reason)
         finals = [score.final_score for score in self.experts if score.final_score is not None]
         if not finals or status in ("na", "missing"):
             return None
         agreed = [rule for rule in self.experts[0].rules if all(rule in score.rules for score in self.experts)]
         reason = reason if agreed and agreed == list(rules) else None
-        return Outcome("experts", "zero" if gives_zero(agreed) else "scored", fmean(finals), agreed, reason)
+        return PeoplesDecision("experts", "zero" if gives_zero(agreed) else "scored", fmean(finals), agreed, reason)
