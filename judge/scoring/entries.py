@@ -17,25 +17,25 @@ from judge.workspace import RECORD, CellRef, Flag, InvalidCard, Rubric, SourceCe
 class SettledCell(NamedTuple):
     """A cell whose verdict needs no check and no judge."""
 
-    known: CellInfo
+    info: CellInfo
     verdict: Verdict
 
 
 class UncheckedCell(NamedTuple):
     """A cell that waits for the checks."""
 
-    known: CellInfo
+    info: CellInfo
     job: Job
     source: SourceCell
     is_shown: bool = False  # whatever code settles
 
     def inspected(self, inspection: Inspection, material: JudgeMaterial) -> Inspected:
-        known, job = self.known, self.job
-        cell = Inspected(known, inspection, bool(job.output.files))
+        info, job = self.info, self.job
+        cell = Inspected(info, inspection, bool(job.output.files))
         is_shown = self.is_shown and not inspection.unseen and not inspection.undecided
-        if not job.for_judge or not known.rubric or not (is_shown or needs_judge(cell)):
+        if not job.for_judge or not info.rubric or not (is_shown or needs_judge(cell)):
             return cell
-        prepared = prepare(make_case(known.key, known.rubric, job, inspection, material, self.source.masker()))
+        prepared = prepare(make_case(info.key, info.rubric, job, inspection, material, self.source.masker()))
         return replace(cell, prepared=prepared, work=material.work) if is_shown or prepared.form.questions else cell
 
 
@@ -81,14 +81,14 @@ class CellLoader:
         rubric = self._rubric(cell.rubric)
         if isinstance(rubric, str):
             return _unjudged(CellInfo(cell.key, cell.gold, group=cell.group), rubric)
-        known = CellInfo(cell.key, cell.gold, rubric, language=cell.language, group=cell.group)
+        info = CellInfo(cell.key, cell.gold, rubric, language=cell.language, group=cell.group)
         if cell.problem:
-            return _unjudged(known, cell.problem)
+            return _unjudged(info, cell.problem)
         if not cell.output:
-            return SettledCell(known, unscored(known, "missing", _("not run")))
+            return SettledCell(info, unscored(info, "missing", _("not run")))
         limits, drawn_for = self.workspace.settings.limits, cell if self.see else None
         job = Job(cell.gold, cell.task, cell.output, self.corpus, limits, self.for_judge, drawn_for)
-        return _by_record(UncheckedCell(known, job, cell, self.shows_all), rubric)
+        return _by_record(UncheckedCell(info, job, cell, self.shows_all), rubric)
 
     def _rubric(self, name: str | None) -> Rubric | str:
         """The rubric, or what is wrong with it."""
@@ -98,8 +98,8 @@ class CellLoader:
             return self._bad_rubrics.setdefault(name, message_of(error))
 
 
-def _unjudged(known: CellInfo, reason: str) -> SettledCell:
-    return SettledCell(known, unscored(known, "unjudged", reason))
+def _unjudged(info: CellInfo, reason: str) -> SettledCell:
+    return SettledCell(info, unscored(info, "unjudged", reason))
 
 
 def _by_record(cell: UncheckedCell, rubric: Rubric) -> SettledCell | UncheckedCell:
@@ -107,9 +107,9 @@ def _by_record(cell: UncheckedCell, rubric: Rubric) -> SettledCell | UncheckedCe
     job, output, record = cell.job, cell.job.output, cell.job.output.record
     spent = {name: (record.model_extra or {}).get(name) for name in ("cost_usd", "latency_s")}
     cost, latency = (float(value) if isinstance(value, int | float) else None for value in spent.values())
-    known = replace(cell.known, output_sha256=output.sha256, cost_usd=cost, latency_s=latency)
+    info = replace(cell.info, output_sha256=output.sha256, cost_usd=cost, latency_s=latency)
     if broken := broken_seal(record, job.task, output.hashes):
-        return _unjudged(known, broken)
+        return _unjudged(info, broken)
 
     has_work = bool(output.answer.strip() or output.files)
     # To say that the document lacks the answer is the right reply to a control question.
@@ -118,12 +118,12 @@ def _by_record(cell: UncheckedCell, rubric: Rubric) -> SettledCell | UncheckedCe
     flags = [Flag(kind="na_refused", detail=recorded.reason or "")] if recorded.na_refused else []
     # Reports publish a closure's quotes, and an answer that is no refusal may hold gold values.
     quote = record.quote or (output.answer[:300] if record.outcome != "answered" else "")
-    known = replace(known, sealed=bool(record.sha256), flags=flags, cause=record.cause, quote=quote)
+    info = replace(info, sealed=bool(record.sha256), flags=flags, cause=record.cause, quote=quote)
     if recorded.problem:
         place = str(output.folder / RECORD) if output.folder else _("the row")
-        return _unjudged(known, joined(": ", [place, recorded.problem]))
+        return _unjudged(info, joined(": ", [place, recorded.problem]))
     if recorded.na_reason:
-        return SettledCell(known, unscored(known, "na", recorded.reason, recorded.na_reason))
+        return SettledCell(info, unscored(info, "na", recorded.reason, recorded.na_reason))
     if recorded.rules:
-        return SettledCell(known, zero(known, recorded.rules, recorded.reason))
-    return cell._replace(known=known)
+        return SettledCell(info, zero(info, recorded.rules, recorded.reason))
+    return cell._replace(info=info)

@@ -71,7 +71,7 @@ class Reuse:
     def stamp(self, cell: SettledCell | Inspected, verdict: Verdict, *, was_read: bool) -> str | None:
         """None where a passing trouble may have had a part, or the next scoring needs more than the verdict."""
         stamp = self._stamps.pop(verdict.key, None)
-        if not isinstance(cell, Inspected) or cell.inspection.undecided or cell.known.cause:
+        if not isinstance(cell, Inspected) or cell.inspection.undecided or cell.info.cause:
             return None
         if has_own_doubt(cell.inspection):
             return None

@@ -107,7 +107,7 @@ class ScoringPass:
         flow = Flow(self._workspace, self._source, judge.reads, options.scheduler, self._progress, options.see, is_busy)
         with closing(flow.cells(self._reuse.changed(refs) if self._reuse else refs, self._total)) as cells:
             for cell in cells:
-                self._with_judge[cell.known.key] = cell
+                self._with_judge[cell.info.key] = cell
                 if isinstance(cell, Inspected):
                     yield cell
                 else:
@@ -115,10 +115,10 @@ class ScoringPass:
 
     def _take(self, verdict: Verdict) -> None:
         cell = self._with_judge.pop(verdict.key)
-        if cell.known.cause:
-            self._told[verdict.key] = cell.known.cause, cell.known.quote
-        if self._recorder and self._info.folder and cell.known.gold:  # A table's were kept when it was imported.
-            self._recorder.keep_card(cell.known.gold)
+        if cell.info.cause:
+            self._told[verdict.key] = cell.info.cause, cell.info.quote
+        if self._recorder and self._info.folder and cell.info.gold:  # A table's were kept when it was imported.
+            self._recorder.keep_card(cell.info.gold)
         # A cell that was not run waits for the end, when its module may turn out to be closed.
         if self._recorder and self._reuse and verdict.status != "missing":
             self._recorder.add(verdict, self._reuse.stamp(cell, verdict, was_read=self._judge.reads))
@@ -170,7 +170,7 @@ class ScoringPass:
         only, refs = self._options.only, self._source.refs() if self._options.only else ()
         rest = (cell for ref in refs if not matches(ref.key.task_id, only) for cell in load([ref]))
         verdicts = (
-            each.verdict if isinstance(each, SettledCell) else unscored(each.known, "unjudged", None) for each in rest
+            each.verdict if isinstance(each, SettledCell) else unscored(each.info, "unjudged", None) for each in rest
         )
         return {(verdict.system, verdict.module) for verdict in verdicts if verdict.status == "unjudged"}
 

@@ -41,7 +41,7 @@ class CellInfo:
 class Inspected:
     """A cell that the checks have seen. `delivered` says that it has files. It is `prepared` if it needs a model."""
 
-    known: CellInfo
+    info: CellInfo
     inspection: Inspection
     delivered: bool = False
     prepared: PreparedCase | None = None
@@ -66,14 +66,14 @@ def build_verdict(cell: CellInfo | Verdict, decision: CellDecision) -> Verdict:
 
 def judged(cell: Inspected, proposal: Proposal | None = None, *, wants_model: bool = False) -> Verdict:
     """With no proposal the verdict is the checks' own, which a judge that `wants_model` takes only if it is final."""
-    known = cell.known
-    assert known.gold and known.rubric
+    info = cell.info
+    assert info.gold and info.rubric
     decision = decide(
-        known.gold, known.rubric, cell.inspection, proposal, delivered=cell.delivered, wants_model=wants_model
+        info.gold, info.rubric, cell.inspection, proposal, delivered=cell.delivered, wants_model=wants_model
     )
     claims = placed(proposal.claims, cell.work) if proposal and proposal.claims else ()
     decision = replace(decision, claims=claims, signals=_signals(decision))
-    return build_verdict(replace(known, length=cell.inspection.length), decision)
+    return build_verdict(replace(info, length=cell.inspection.length), decision)
 
 
 def _signals(decision: CellDecision) -> dict[str, float]:
@@ -91,18 +91,18 @@ def _signals(decision: CellDecision) -> dict[str, float]:
 
 def needs_judge(cell: Inspected) -> bool:
     """Code has left the cell open, and its work can be shown to a judge."""
-    assert cell.known.gold and cell.known.rubric
-    return not cell.inspection.unseen and not settled(cell.known.gold, cell.known.rubric, cell.inspection)
+    assert cell.info.gold and cell.info.rubric
+    return not cell.inspection.unseen and not settled(cell.info.gold, cell.info.rubric, cell.inspection)
 
 
-def unscored(known: CellInfo, status: Status, reason: str | None, na_reason: str | None = None) -> Verdict:
-    return build_verdict(known, CellDecision(status, reason, na_reason=na_reason))
+def unscored(info: CellInfo, status: Status, reason: str | None, na_reason: str | None = None) -> Verdict:
+    return build_verdict(info, CellDecision(status, reason, na_reason=na_reason))
 
 
-def zero(known: CellInfo, rules: Sequence[str], reason: str | None) -> Verdict:
+def zero(info: CellInfo, rules: Sequence[str], reason: str | None) -> Verdict:
     """The zero for a failure that the operator recorded."""
-    outcome = "failed" if known.gold and known.gold.is_needle else None
-    return build_verdict(known, replace(proved_zero(rules, reason, known.rubric), outcome=outcome))
+    outcome = "failed" if info.gold and info.gold.is_needle else None
+    return build_verdict(info, replace(proved_zero(rules, reason, info.rubric), outcome=outcome))
 
 
 def closed(verdict: Verdict, reason: str, rubric: Rubric) -> Verdict:
@@ -110,19 +110,19 @@ def closed(verdict: Verdict, reason: str, rubric: Rubric) -> Verdict:
     return build_verdict(verdict, replace(proved_zero(["work_type_closed"], reason, rubric), flags=verdict.flags))
 
 
-def _described(known: CellInfo) -> dict[str, Any]:
-    gold, rubric = known.gold, known.rubric
-    about = vars(known) | known.key._asdict()
+def _described(info: CellInfo) -> dict[str, Any]:
+    gold, rubric = info.gold, info.rubric
+    about = vars(info) | info.key._asdict()
     about |= {
-        "module": known.module or (gold.module if gold else module_of(known.key.task_id)),
+        "module": info.module or (gold.module if gold else module_of(info.key.task_id)),
         "rubric": rubric and rubric.name,
         "rubric_sha256": rubric and rubric.sha256,
     }
     if gold:
-        about |= {"tags": {**gold.tags, **known.tags}, "gold_revision": gold.gold_revision}
-        about["gold_sha256"] = known.gold_sha256 or gold.gold_sha256
+        about |= {"tags": {**gold.tags, **info.tags}, "gold_revision": gold.gold_revision}
+        about["gold_sha256"] = info.gold_sha256 or gold.gold_sha256
         if gold.is_needle:
-            about["details"] = {"question": "control" if gold.unanswerable else "needle", **known.details}
+            about["details"] = {"question": "control" if gold.unanswerable else "needle", **info.details}
         if gold.hash_problem:
-            about["flags"] = [Flag(kind="gold_hash", detail=gold.hash_problem), *known.flags]
+            about["flags"] = [Flag(kind="gold_hash", detail=gold.hash_problem), *info.flags]
     return about

@@ -155,4 +155,4 @@ def _inquiries(
         if case := cell.case:
             proved = [f"{f.check} ({f.subject}): {f.detail}" for f in case.findings if f.proved and f.status == "fail"]
             faults = [Section("findings", "faults that code proved", "\n".join(proved))] if proved else []
-            yield Inquiry(cell.known, instructions, Form([*faults, *sections_of(case)], [question], case.images))
+            yield Inquiry(cell.info, instructions, Form([*faults, *sections_of(case)], [question], case.images))

@@ -117,9 +117,7 @@ class _PairsToJudge:
             flow = Flow(workspace, source, True, None, progress, options.see, shows_all=True)
             refs = [ref for ref in source.refs() if ref.key in keys]
             with closing(flow.cells(refs, len(refs))) as cells:
-                self._cases |= {
-                    cell.known.key: cell.case for cell in cells if isinstance(cell, Inspected) and cell.case
-                }
+                self._cases |= {cell.info.key: cell.case for cell in cells if isinstance(cell, Inspected) and cell.case}
         self.by_code, self.open, self.left_out = list[Vote](), list[CellPair](), Counter[str]()
         for pair in chosen:
             self._sort(pair)
