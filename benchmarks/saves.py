@@ -62,6 +62,8 @@ def measure(judge: str, options: argparse.Namespace, endpoint: str) -> tuple[flo
                 url = json.loads(server.stdout.readline())["url"]
                 score(url, 1, experts[0])  # The first page loads libraries and templates.
                 job = url + httpx.post(f"{url}/api/v1/jobs", json={"run": "busy"}, trust_env=False).headers["location"]
+                while not httpx.get(f"{url}/api/v1/runs/busy", timeout=60, trust_env=False).json().get("judge"):
+                    time.sleep(1)  # Until the job has begun to store verdicts.
                 before = sum(psutil.Process(server.pid).cpu_times()[:2])
                 with ThreadPoolExecutor(len(experts)) as threads:
                     waits = [wait for own in threads.map(partial(score, url, options.saves), experts) for wait in own]
@@ -79,12 +81,12 @@ def measure(judge: str, options: argparse.Namespace, endpoint: str) -> tuple[flo
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--baseline", help="another `judge` command, the base of the ratio")
-    parser.add_argument("--cells", type=int, default=1000)
+    parser.add_argument("--cells", type=int, default=2000)
     parser.add_argument("--experts", type=int, default=20)
     parser.add_argument("--saves", type=int, default=10, help="by each expert")
     options = parser.parse_args()
     os.environ["OPENAI_API_KEY"] = "fake"
-    endpoint = start_endpoint(latency=10)
+    endpoint = start_endpoint(latency=2)
     commands = {"baseline": options.baseline, "this": str(JUDGE)}
     found = {name: measure(command, options, endpoint) for name, command in commands.items() if command}
     print("| install | CPU seconds for a save | of the first row's | median wait, seconds |\n|---|---|---|---|")
