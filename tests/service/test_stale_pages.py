@@ -60,7 +60,8 @@ def test_an_entry_form_keeps_another_operator_s_answer_and_its_own_text(client, 
 def test_an_old_tab_does_not_replace_a_newer_score(client, store, codes):
     address = f"/score/{codes['quuxly', 'R001']}?expert=anna"
     early, late = form_of(client, address, "score/"), form_of(client, address, "score/")
-    assert [early(total="70").status_code, early(total="75").status_code] == [303, 303]
+    assert [early(total="70").status_code, early(total="70").status_code] == [303, 303]
+    assert form_of(client, address, "score/")(total="75").status_code == 303
     assert late(total="20").status_code == 409
     assert [score.final_score for score in store.expert_scores("quuxly", history=True)] == [70, 75]
 
