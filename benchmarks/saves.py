@@ -83,10 +83,10 @@ def main() -> None:
     parser.add_argument("--baseline", help="another `judge` command, the base of the ratio")
     parser.add_argument("--cells", type=int, default=2000)
     parser.add_argument("--experts", type=int, default=20)
-    parser.add_argument("--saves", type=int, default=10, help="by each expert")
+    parser.add_argument("--saves", type=int, default=5, help="by each expert")
     options = parser.parse_args()
     os.environ["OPENAI_API_KEY"] = "fake"
-    endpoint = start_endpoint(latency=2)
+    endpoint = start_endpoint(latency=5)
     commands = {"baseline": options.baseline, "this": str(JUDGE)}
     found = {name: measure(command, options, endpoint) for name, command in commands.items() if command}
     print("| install | CPU seconds for a save | of the first row's | median wait, seconds |\n|---|---|---|---|")
