@@ -70,6 +70,7 @@ def _verdict(cell: Inspected, asked: list[OpenFinding], entails: Mapping[TextPai
         findings[each.place], follows[each.place] = each.read(entails), each.entailment(entails)
     verdict = judged(replace(cell, inspection=cell.inspection.model_copy(update={"findings": findings})))
     read = {(each.finding.check, each.finding.subject) for each in asked}
-    unread = [each for each in verdict.unread if (each.check, each.subject) not in read]
+    settled = {"correct"} if read else set()  # The rubric's own question is the reference's.
+    unread = [each for each in verdict.unread if (each.check, each.subject) not in read and each.check not in settled]
     signals = verdict.signals | ({"entailment": fmean(follows.values())} if follows else {})
     return verdict.model_copy(update={"unread": unread, "signals": signals})

@@ -66,8 +66,9 @@ def test_with_no_model_a_reference_gives_a_provisional_score(cli, table):
 def test_the_model_is_asked_only_what_code_cannot_settle(cli, table, asked, rubric):
     assert scores(cli.json("score", table, "--model", "local", "--rubric", rubric)) == SCORES | {"wrong": 100}
     assert len(asked) == 3
-    cli("score", table, "--model", "local", "--rubric", rubric)
+    again = cli.json("score", table, "--model", "local", "--rubric", rubric)
     assert len(asked) == 3
+    assert {cell["task_id"] for cell in again["cells"] if not cell["unread"]} == {"reworded", "russian", "wrong"}
 
 
 def test_it_reads_a_fact_in_the_sentences_that_matter_and_leaves_a_condition_unread(cli, table, asked):
