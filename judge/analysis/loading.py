@@ -113,7 +113,8 @@ def stored_run(store: Store, name: str) -> RunInfo:
         return store.run(name)
     except InputError as error:
         importing = f"`judge import scores {waiting_file(store, name) or 'FILE'} --run {name} --as expert`"
-        raise InputError(f"{error} Then bring in the experts' scores with {importing}.") from None
+        said = _("{error} Then bring in the experts' scores with {command}.", error=error, command=importing)
+        raise InputError(said) from None
 
 
 def waiting_file(store: Store, run: str) -> str | None:

@@ -151,8 +151,11 @@ def resolve(name: str, options: ModelOptions, settings: Settings) -> Model:
         raise InputError(f"{name}: --batch needs a provider with OpenAI's Batch API. Leave out --batch.")
     if options.budget is not None and model.tariff is None:
         raise InputError(
-            f"{name}: its price is unknown, so a budget cannot be kept. Leave out --budget, or add to judge.toml, "
-            f'in US dollars for a million tokens:\n[prices."{name}"]\ninput = 2.5\noutput = 10'
+            _(
+                "{name}: its price is unknown, so a budget cannot be kept. Leave out --budget, or add to judge.toml, "
+                'in US dollars for a million tokens:\n[prices."{name}"]\ninput = 2.5\noutput = 10',
+                name=name,
+            )
         )
     return model
 

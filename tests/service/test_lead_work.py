@@ -17,7 +17,7 @@ from tests.support.browser import open_page
 from tests.support.fake_llm import FakeLlm
 from tests.support.service import POINTS, client_of, followed, post, serving, write
 
-CARD = "/runs/quuxly/cells/R001/gold?system=quuxly&trial=1"
+CARD = "/runs/quuxly/cells/R001/gold?system=Quuxly&trial=1"
 
 
 def field(name, html):
@@ -32,9 +32,9 @@ def test_a_lead_edits_a_card_makes_tokens_and_takes_back_a_deal_in_a_browser(bro
     def press(text):
         page.get_by_role("button", name=say(text), exact=True).first.click()
 
-    for run in ("quuxly", "zorblax"):
+    for run, system in (("quuxly", "Quuxly"), ("zorblax", "Зорблакс")):
         points = {f"points.{name}": value for name, value in POINTS.items()}
-        post(client, f"/runs/{run}/cells/R001/scores?system={run}&trial=1", rater="anna", **points)
+        post(client, f"/runs/{run}/cells/R001/scores?system={system}&trial=1", rater="anna", **points)
     with open_page(browser, client, refusals=True, locale=language) as page:
         posts = []
         page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
@@ -74,7 +74,7 @@ def test_a_lead_edits_a_card_makes_tokens_and_takes_back_a_deal_in_a_browser(bro
         page.get_by_label(say("Shared by two experts, %")).fill("0")
         page.get_by_label(say("How many")).fill("2")
         press("Deal")
-        expect(page.locator(".notice")).to_have_text(re.compile(r" ?2 .*anna \(1\), Борис \(1\)"))
+        expect(page.locator(".notice.good")).to_have_text(re.compile(r" ?2 .*anna \(1\), Борис \(1\)"))
         page.reload()
         assert (len(posts), sum(each.waits for each in expert_queue(store))) == (sent + 1, 2)
 

@@ -4,10 +4,8 @@ import re
 from html import unescape
 from string import Formatter
 
-import pytest
-
 import judge
-from judge.messages import _, on_page, page_wording, translated
+from judge.messages import LANGUAGES, _, on_page, page_wording, translated
 from tests.support.catalogues import forms, marked
 from tests.support.service import finished, post, serving, write
 
@@ -31,24 +29,27 @@ def test_the_terminal_keeps_its_advice():
     assert "--model" in translated(message)
 
 
-def crawl(client, language):
+def in_both_languages(client, address):
+    responses = [client.get(address, headers={"Accept-Language": each}, follow_redirects=True) for each in LANGUAGES]
+    assert all(each.status_code < 500 for each in responses), address
+    return "".join(each.text for each in responses)
+
+
+def crawl(client):
     """Every page that links lead to, once for each path and set of parameters."""
     waiting, seen = ["/"], set()
     while waiting:
         address = waiting.pop()
         shape = re.sub(r"=(?!pairs|align|explain)[^&]*", "", address)
         if shape not in seen and not re.search(
-            r"^/(static|language|api)/|/(report|sheet|files|inputs|pages)\b", address
+            r"^/(static|language|api|openapi)\b|/(report|sheet|files|inputs|pages)\b", address
         ):
             seen.add(shape)
-            response = client.get(address, headers={"Accept-Language": language}, follow_redirects=True)
-            assert response.status_code < 500, address
-            yield address, response.text
-            waiting += [unescape(link).partition("#")[0] for link in re.findall(r'href="(/[^"]*)"', response.text)]
+            yield address, (text := in_both_languages(client, address))
+            waiting += [unescape(link).partition("#")[0] for link in re.findall(r'href="(/[^"]*)"', text)]
 
 
-@pytest.mark.parametrize("language", ["en", "ru"])
-def test_no_page_names_a_command_or_a_flag(root, language):
+def test_no_page_names_a_command_or_a_flag(root):
     rows = "id,model,question,answer\n" + "".join(f"{n},{m},Why {n}?,Because {m}.\n" for n in range(3) for m in "ab")
     write(root, {"open.csv": rows, "marks.csv": "task_id,rater,score\nR001,ann,70\nC001,ann,40\n"})
     judge.score(root / "open.csv", workspace=root)
@@ -63,12 +64,12 @@ def test_no_page_names_a_command_or_a_flag(root, language):
             {"run": "open", "kind": "pairs"},
         ):
             finished(client, client.post("/api/v1/jobs", json=order).json())
-        pages = dict(crawl(client, language))
+        pages = dict(crawl(client))
         for kind in ("answers", "scores", "votes"):
             for table in ("a,b\n1,x\n", "task_id,x\nR001,3\n", "prompt,answer,response\nWhy?,So,Thus\n", rows):
                 here = post(client, "/upload", {"file": ("t.csv", table)}, kind=kind).headers["location"]
                 for address in (here, f"{here}&run=quuxly&rater=ann"):
-                    pages[address] = client.get(address, headers={"Accept-Language": language}).raise_for_status().text
+                    pages[address] = in_both_languages(client, address)
     assert {"/calibration", "/pairwise", "/people", "/jobs", "/runs/bare/manage"} <= pages.keys()
     advice = {address: found[0] for address, text in pages.items() if (found := TERMINAL.search(text))}
     assert advice == {}

@@ -126,7 +126,8 @@ def read_queued_cell(
 
 @router.get("/queue/{code}/files/{number}", response_class=Response, responses=FILE)
 def download_queued_file(service: Shared, expert: Expert, code: str, number: int) -> Response:
-    return download(*service.viewer.file(open_blind(service.records, expert, code).cell, number, blind=True))
+    name, content = service.viewer.file(open_blind(service.records, expert, code).cell, number, blind=True)
+    return download(f"{code}-{name}", content)
 
 
 @router.post("/queue/{code}/score", status_code=201)

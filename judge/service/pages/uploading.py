@@ -91,7 +91,7 @@ def confirm_import(request: Request, service: Shared, ticket: str, form: Filled)
     if form.text("seen") != _version(choices, _preview(service, path, choices)):
         return redirect(request, again, [("warning", _("Nothing is imported yet: the outcome changed. Look again."))])
     if (done := import_file(workspace, path, choices)).problem:
-        return redirect(request, again)
+        return redirect(request, again, [("error", done.problem)])
     shutil.rmtree(path.parent, ignore_errors=True)
     following = (
         address("pairwise", run=done.runs) if choices.kind == "votes" else address("runs", done.runs[0], "manage")

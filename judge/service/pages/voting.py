@@ -78,7 +78,8 @@ def post_vote(request: Request, service: Shared, caller: Who, form: Posted, code
 
 @router.get("/{code}/{side}/files/{number}")
 def download_file(service: Shared, expert: Expert, code: str, side: Side, number: int) -> Response:
-    return download(*service.viewer.file(_cell(service, expert, code, side), number, blind=True))
+    name, content = service.viewer.file(_cell(service, expert, code, side), number, blind=True)
+    return download(f"{code}-{side}-{name}", content)
 
 
 @router.get("/{code}/{side}/files/{number}/pages")
