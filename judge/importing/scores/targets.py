@@ -12,7 +12,6 @@ from judge.messages import _
 from judge.scoring import ZERO_RULES, is_current
 from judge.workspace import (
     CHECKS_JUDGE,
-    AnswerRow,
     CellKey,
     ExpertScore,
     GoldCard,
@@ -23,9 +22,8 @@ from judge.workspace import (
     Store,
     Verdict,
     Workspace,
+    errored_cells,
     open_stored_cell,
-    read_rows,
-    row_ids,
     stored_source,
 )
 
@@ -179,12 +177,7 @@ class ImportTarget:
 
     @cached_property
     def _errored(self) -> set[CellKey]:
-        if self.run.folder or self.is_open:
-            return set()
-        numbers = sorted(number for number, *_ in row_ids(self.store, self.run.name) if number is not None)
-        rows = read_rows(self.store, self.run.name, numbers)
-        unseen = ((key, body) for key, body in rows if key in self.states and not self.states[key].output_sha256)
-        return {key for key, body in unseen if AnswerRow.model_validate_json(body).error}
+        return errored_cells(self.store, [self.run.name])
 
     def check_rules(self, rules: Iterable[str], rubric: Rubric | None) -> None:
         allowed = [*(rubric.caps if rubric else ()), *ZERO_RULES]

@@ -4,6 +4,7 @@ from math import sqrt
 
 import numpy as np
 
+from judge.stats.agreement.association import midranks
 from judge.stats.calibration.cells import Codes, Floats, Mask
 
 
@@ -16,9 +17,8 @@ def rank_sum_z(values: Floats, chosen: Mask, strata: Codes) -> float:
     total = variance = 0.0
     for stratum in np.unique(strata[chosen]):
         rows = strata == stratum
-        _, places, counts = np.unique(values[rows], return_inverse=True, return_counts=True)
         size, taken = int(rows.sum()), int(chosen[rows].sum())
-        ranks = (np.cumsum(counts) - (counts - 1) / 2)[places] / (size + 1) - 0.5
+        ranks = midranks(values[rows]) / (size + 1) - 0.5
         total += float(ranks[chosen[rows]].sum())
         variance += float(ranks.var()) * taken * (size - taken) / max(size - 1, 1)
     return total / sqrt(variance) if variance > 1e-12 else 0.0

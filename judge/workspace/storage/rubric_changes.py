@@ -12,10 +12,14 @@ from judge.workspace.storage.database import Database
 WHOLE_RUN = "(rubric)"
 # These keys shape only what code and reports do, so an expert could not have scored otherwise for them.
 _UNSEEN_KEYS = {"name", "checks", "default_limit", "bands", "pass_line", "close_module_after"}
+# For each scoring, the rubric of its judge's verdict, which it may have kept from an earlier scoring.
 _HISTORY = """
-    SELECT v.run, system, task_id, trial, created_at, rubric_sha256 FROM verdicts v JOIN scorings ON id = scoring
-    WHERE v.run IN (SELECT name FROM runs WHERE (runs.body ->> 'rubric') NOT NULL) AND rubric_sha256 NOT NULL
-        AND v.run IN (SELECT unnest(?::VARCHAR[])) AND task_id IN (SELECT unnest(?::VARCHAR[])) ORDER BY id
+    SELECT run, system, task_id, trial, created_at, arg_max(rubric_sha256, scoring)
+    FROM verdicts JOIN scorings USING (run, judge, judge_sha256)
+    WHERE scoring <= id AND rubric_sha256 NOT NULL
+        AND run IN (SELECT name FROM runs WHERE (runs.body ->> 'rubric') NOT NULL)
+        AND run IN (SELECT unnest(?::VARCHAR[])) AND task_id IN (SELECT unnest(?::VARCHAR[]))
+    GROUP BY id, run, system, task_id, trial, created_at ORDER BY id
 """
 
 
