@@ -5,7 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from judge.analysis.estimation import LEVEL, Estimated, chances_of, compare
-from judge.messages import ngettext
+from judge.messages import _, ngettext
+
+# A gap that needs more is as good as none, and the exact count would mean nothing.
+MOST_TIMES_MORE = 100
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Gap:
     def lacks(self) -> str | None:
         if self.more_labels:
             return ngettext("about {n} more expert's score", "about {n} more experts' scores", self.more_labels)
+        if self.more_tasks > MOST_TIMES_MORE * self.tasks:
+            return _("over {n} times as many tasks", n=MOST_TIMES_MORE)
         if self.more_tasks:
             return ngettext("about {n} more task", "about {n} more tasks", self.more_tasks)
         return None
