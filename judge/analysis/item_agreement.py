@@ -10,6 +10,7 @@ import numpy as np
 from judge.analysis.standing import cells_of
 from judge.analysis.table import ScoreTable
 from judge.stats import Decisions, decisions
+from judge.workspace import MODE_PREFIX, ExpertScore
 
 
 @dataclass(frozen=True)
@@ -47,13 +48,13 @@ class _Pair(NamedTuple):
 
 def item_agreement(pool: ScoreTable) -> ItemAgreement | None:
     """None where no expert has ticked a condition."""
-    if not (rows := [row for row, people in pool.spoken() if any(score.conditions for score in people.experts)]):
+    if not (rows := [row for row, people in pool.spoken() if _keys(people.experts)]):
         return None
     judged, between, cannot_tell = [], [], 0
     counts: dict[tuple[str, str, str], Counter[tuple[bool, bool]]] = {}
     for cell, task in zip(cells_of(pool.where(np.array(rows))), pool.task_code[rows], strict=True):
         answers = cell.verdict.proposal.conditions if cell.verdict.proposal else {}
-        for key in dict.fromkeys(key for score in cell.experts for key in score.conditions):
+        for key in _keys(cell.experts):
             ticks = [score.conditions[key] for score in cell.experts if key in score.conditions]
             between += [_Pair(one, other, task) for one, other in combinations(ticks, 2)]
             if (answer := answers.get(key)) is None or answer.met is None:
@@ -77,6 +78,10 @@ def item_agreement(pool: ScoreTable) -> ItemAgreement | None:
         experts=_compared(between) if between else None,
         by_item=sorted(by_item, key=lambda item: -item.judge_only - item.experts_only),
     )
+
+
+def _keys(scores: list[ExpertScore]) -> list[str]:
+    return list({key: 0 for score in scores for key in score.conditions if not key.startswith(MODE_PREFIX)})
 
 
 def _compared(pairs: list[_Pair]) -> Decisions:

@@ -28,6 +28,7 @@ from judge.workspace import (
     SourceCell,
     Store,
     Workspace,
+    modes_for_experts,
     open_stored_cell,
     write_whole,
 )
@@ -75,6 +76,7 @@ _ADVICE = {
     _("Files"): _("Keep the folder of files beside this workbook. A text that is too long for its row is there too."),
     _("Conditions"): _("On that sheet, answer yes or no. If conditions have points, they make the score."),
 }
+_MET = Blank(_("Is this true of the work?"), None, (_("yes"), _("no"), _("N/A")))
 # The import reads these words as a pass and a fail.
 _VERDICTS = {
     None: Blank(_("Does the work pass?"), None, (_("pass"), _("fail"))),
@@ -112,7 +114,7 @@ def write_sheet(workspace: Workspace, assignments: Sequence[Assignment], path: P
     rivals, keys = sampled_names(workspace, store), [key for run in runs.values() for key in run.states]
     answerers = Counter(task_id for task_id, _system in {(key.task_id, key.system) for key in keys})
     is_lone = len({key.system for key in keys}) == 1
-    rows, asked = [], pass_fail_codes(store)
+    rows, asked, modes = [], pass_fail_codes(store), {name: modes_for_experts(store, name) for name in runs}
     with closing(LocalExecutor(workspace.settings.limits)) as executor, store.reading():
         for key, code, expert, *_state in sorted(assignments, key=lambda each: (each.expert or "", each.code)):
             cell, rubric = open_stored_cell(workspace, key, store), runs[key.run].rubric(key)
@@ -123,12 +125,13 @@ def write_sheet(workspace: Workspace, assignments: Sequence[Assignment], path: P
             head = {"cell_code": code, "task_id": task, "rater": expert or Blank()}
             work = within_reach(shown_work(workspace, executor, cell, rivals, folder / code), folder / code)
             head["cell_version"] = version = _version(code, cell, runs[key.run].states[key])
+            ticks = [[code, expert, mode.name, mode.definition, None, _MET, version] for mode in modes[key.run]]
             if code in asked or cell.pass_fail or (rubric and rubric.pass_fail):
                 question = rubric.question if rubric else None
-                rows.append(_verdict_row(head | work, question or ("correct" if cell.pass_fail else None)))
+                rows.append(_verdict_row(head | work, question or ("correct" if cell.pass_fail else None), ticks))
                 continue
             scores = _scores(cell, runs[key.run].run, rubric)
-            ticks = [[*tick, version] for tick in _ticks(cell, rubric, code, expert)]
+            ticks[:0] = [[*tick, version] for tick in _ticks(cell, rubric, code, expert)]
             rules = Blank(choices=tuple(_named_rules(rubric)) if rubric else (), strict=False)
             rows.append(_SheetRow(head | work | _REMARKS | {"rules": rules}, scores, ticks, rubric))
     pages: dict[str, SheetPage] = {_("Scores"): _scores_page(rows)}
@@ -140,10 +143,10 @@ def write_sheet(workspace: Workspace, assignments: Sequence[Assignment], path: P
     return folder if folder.exists() else None
 
 
-def _verdict_row(shown: dict[str, object], question: str | None) -> _SheetRow:
+def _verdict_row(shown: dict[str, object], question: str | None, ticks: list[list[object]]) -> _SheetRow:
     quotes = Blank(_("Copy here what the answer invents, one passage to a line."), strict=False)
     shown = shown | _REMARKS | {"passages": quotes if question == "faithful" else None}
-    return _SheetRow(shown, {translated(_("verdict")): _VERDICTS[question]}, [], None)
+    return _SheetRow(shown, {translated(_("verdict")): _VERDICTS[question]}, ticks, None)
 
 
 def _version(code: str, cell: SourceCell, stored: CellState) -> str:
@@ -223,9 +226,8 @@ def _spelling(rule: str) -> str:
 
 def _ticks(cell: SourceCell, rubric: Rubric | None, code: str, expert: str | None) -> Iterator[list[object]]:
     if rubric and isinstance(cell.gold, GoldCard):
-        answer = Blank(_("Is this true of the work?"), None, (_("yes"), _("no"), _("N/A")))
         for key, text in cell.gold.all_conditions.items():
-            yield [code, expert, key, text, cell.gold.condition_points[key] if rubric.itemized else None, answer]
+            yield [code, expert, key, text, cell.gold.condition_points[key] if rubric.itemized else None, _MET]
 
 
 def _guide(rows: list[_SheetRow]) -> Iterator[Sequence[object]]:

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from starlette.exceptions import HTTPException
@@ -10,7 +10,19 @@ from starlette.exceptions import HTTPException
 from judge.errors import listed
 from judge.messages import _
 from judge.scoring import is_current
-from judge.workspace import CellKey, CellState, Rubric, RunInfo, Store, Verdict, digest, task_cells, task_verdicts
+from judge.workspace import (
+    CellKey,
+    CellState,
+    Mode,
+    Rubric,
+    RunInfo,
+    Store,
+    Verdict,
+    digest,
+    modes_for_experts,
+    task_cells,
+    task_verdicts,
+)
 
 
 @dataclass(frozen=True)
@@ -23,6 +35,7 @@ class StoredCell:
     checked: Verdict
     rubric: Rubric | None
     pass_fail: bool = False  # its sample asks for a verdict
+    modes: Sequence[Mode] = ()
 
     @property
     def version(self) -> str:
@@ -55,12 +68,12 @@ def find_cells(store: Store, run: RunInfo, task_ids: Collection[str]) -> dict[st
     states = task_cells(store, run.name, task_ids)
     verdicts = task_verdicts(store, run.name, task_ids)
     current = {each.key: each for each in verdicts if each.key in states and is_current(each, states[each.key])}
-    found = defaultdict(list)
+    found, modes = defaultdict(list), modes_for_experts(store, run.name)
     for key, state in states.items():
         checked = current.get(key) or Verdict(**key._asdict(), status="unjudged")
         # A run without a rubric keeps its experts' own criteria, whatever rubric a judge used on it.
         rubric = store.rubric(checked.rubric_sha256) if checked.rubric_sha256 and run.rubric else None
-        found[key.task_id].append(StoredCell(key, run, state, checked, rubric or run.rubric))
+        found[key.task_id].append(StoredCell(key, run, state, checked, rubric or run.rubric, modes=modes))
     return found
 
 

@@ -14,7 +14,7 @@ from judge.messages import _, joined, looked_up
 from judge.scoring import expert_total
 from judge.service.cells import StoredCell
 from judge.service.viewing import Viewer
-from judge.workspace import ExpertScore, GoldCard
+from judge.workspace import MODE_PREFIX, ExpertScore, GoldCard
 
 LONGEST_COMMENT = 20_000
 # For what is posted. A bound on length also makes pydantic refuse text that is not Unicode, which DuckDB cannot store.
@@ -49,6 +49,7 @@ class Scoresheet(BaseModel):
     caps: dict[str, float] = {}
     proved: list[str] = Field(default=[], description="Rules that code proved, which bind every expert.")
     conditions: list[Tick] = []
+    modes: list[Tick] = Field(default=[], description="Failure modes, answered among `conditions`. They cost nothing.")
     itemized: bool = Field(default=False, description="The score is made from the conditions, so answer each.")
     pass_fail: bool = Field(default=False, description="Give the highest `total` or the lowest, and nothing between.")
     question: str | None = Field(default=None, description="`correct`, or `faithful`, which takes `passages`.")
@@ -73,11 +74,12 @@ def scoresheet(cell: StoredCell, gold: GoldCard | None = None) -> Scoresheet:
     rubric = cell.rubric
     is_exact = cell.run.kind == "agents" or bool(gold and gold.pass_fail)
     pass_fail = is_exact or cell.pass_fail or bool(rubric and rubric.pass_fail)
+    modes = [Tick(key=mode.key, text=f"{mode.name}. {mode.definition}", points=0) for mode in cell.modes]
     if not rubric:
         low, high = cell.run.scale or ((0, 1) if pass_fail else (None, None))
         parts = [Part(name=name, low=low, high=high) for name in cell.run.criteria]
         total = Part(name="total", low=low, high=high)
-        return Scoresheet(components=parts, total=total, weighted=False, pass_fail=pass_fail)
+        return Scoresheet(components=parts, total=total, weighted=False, pass_fail=pass_fail, modes=modes)
     parts = [
         Part(
             **each.model_dump(include={"weight", "description"}),
@@ -92,6 +94,7 @@ def scoresheet(cell: StoredCell, gold: GoldCard | None = None) -> Scoresheet:
     worth = gold.condition_points if gold else {}
     return Scoresheet(
         conditions=[Tick(key=key, text=text, points=worth[key]) for key, text in asked],
+        modes=modes,
         itemized=rubric.itemized and not pass_fail and any(points > 0 for points in worth.values()),
         pass_fail=pass_fail,
         question=rubric.question or ("correct" if is_exact else None),
@@ -121,7 +124,9 @@ def make_score(
     sheet = scoresheet(cell, gold)
     if problems := list(_problems(sheet, filled)):
         raise HTTPException(422, joined(" ", problems))
-    is_ticked = sheet.itemized and filled.total is None and len(filled.conditions) == len(sheet.conditions)
+    is_ticked = (
+        sheet.itemized and filled.total is None and all(each.key in filled.conditions for each in sheet.conditions)
+    )
     given = GivenPoints(
         {name: value for name, value in filled.components.items() if value is not None},
         filled.conditions,
@@ -161,7 +166,7 @@ def typed_number(text: str, name: str) -> float:
 
 
 def typed_scoresheet(fields: Mapping[str, str], rules: Sequence[str]) -> FilledScoresheet:
-    """A form's fields are named `points.NAME`, `na.NAME` and `met.KEY`."""
+    """A form's fields are named `points.NAME`, `na.NAME` and `met.KEY`. Of the `modes` shown, the unticked are not met."""
     if any(len(text) > LONGEST_COMMENT for text in (*fields, *fields.values(), *rules)):
         raise HTTPException(422, _("A field is past {n} characters; shorten it.", n=LONGEST_COMMENT))
 
@@ -173,7 +178,8 @@ def typed_scoresheet(fields: Mapping[str, str], rules: Sequence[str]) -> FilledS
     points = {name: typed_number(text, part_label(name)) for name, text in group("points.").items()}
     return FilledScoresheet(
         components=points | dict.fromkeys(group("na.")),
-        conditions={key: {"yes": True, "no": False}.get(text) for key, text in group("met.").items()},
+        conditions=dict.fromkeys(fields.get("modes", "").split(), False)
+        | {key: {"yes": True, "no": False}.get(text) for key, text in group("met.").items()},
         total=typed_number(fields["total"], part_label("total")) if fields.get("total", "").strip() else None,
         rules=list(rules),
         comment=fields.get("comment", ""),
@@ -190,7 +196,7 @@ def _problems(sheet: Scoresheet, filled: FilledScoresheet) -> Iterator[str]:
     parts, keys = {part.name: part for part in sheet.components}, [each.key for each in sheet.conditions]
     for given, known in (
         (filled.components, parts),
-        (filled.conditions, keys),
+        ([key for key in filled.conditions if not key.startswith(MODE_PREFIX)], keys),
         (filled.rules, [*sheet.zeros, *sheet.caps]),
     ):
         if stray := sorted(set(given) - set(known)):
