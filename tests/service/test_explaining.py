@@ -15,7 +15,11 @@ def keys(root):
     """Of the modes, for which only zorblax has been tagged."""
 
     def answer(call):
-        found = {"reason": SCRIPT, "quote": "", "met": "yes" if "onerror" in call.text else "no"}
+        found = {
+            "reason": SCRIPT,
+            "quote": "",
+            "met": "yes" if "onerror" in call.text.partition("<<<work")[2] else "no",
+        }
         return {"conditions": {"c1": found, "c2": {"reason": "", "quote": "", "met": "no"}}}
 
     (path := root / "modes.yaml").write_text(yaml.safe_dump(MODES))
@@ -45,7 +49,7 @@ def test_an_expert_sees_no_rates_and_ticks_the_same_modes_in_every_run(keys, sto
 
 def test_a_box_left_empty_at_the_desk_says_no(keys, store, codes, page):
     page.goto("/score")
-    page.fill("[name=name]", "anna")
+    page.fill("[name=expert]", "anna")
     page.keyboard.press("Enter")
     for field in page.locator(".component > input").all():
         field.fill("5")
