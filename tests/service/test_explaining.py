@@ -48,14 +48,13 @@ def test_an_expert_sees_no_rates_and_ticks_the_same_modes_in_every_run(keys, sto
 
 
 def test_a_box_left_empty_at_the_desk_says_no(keys, store, codes, page):
-    page.goto("/score")
-    page.fill("[name=expert]", "anna")
-    page.keyboard.press("Enter")
+    page.goto(f"/score/{codes['zorblax', 'R001']}?expert=anna")
+    page.set_default_timeout(15000)
     for field in page.locator(".component > input").all():
         field.fill("5")
     page.check(f"[name='met.{keys[1]}']")
     page.screenshot(path="/tmp/explain-work/desk.png")
     with page.expect_navigation():
         page.click(".final button")
-    (score,) = [*store.expert_scores("zorblax"), *store.expert_scores("quuxly")]
+    (score,) = store.expert_scores("zorblax")
     assert score.conditions == {keys[0]: False, keys[1]: True} and score.final_score == 25

@@ -26,7 +26,7 @@ from judge.importing.scores.values import (
 )
 from judge.messages import _, message_of
 from judge.text import Row, Table, cell_text, is_blank, structure_in, value_at
-from judge.workspace import AnswerRow, CellKey, DrawnCell, Item, Store, drawn_cells
+from judge.workspace import MODE_PREFIX, AnswerRow, CellKey, DrawnCell, Item, Store, drawn_cells, modes_for_experts, modes_of
 
 BOTH_SCORED_AND_DECLINED = _("the cell has both a score and a reason to decline; clear one of them")
 
@@ -50,6 +50,12 @@ class ScoreEntry:
     @property
     def has_marks(self) -> bool:
         return bool(self.rules) or any(each is not None for each in (*self.points.values(), *self.conditions.values()))
+
+    @property
+    def has_only_modes(self) -> bool:
+        """Ticks of failure modes, which leave a score as it was."""
+        is_scored = self.rules or any(each is not None for each in self.points.values())
+        return bool(self.conditions) and not is_scored and all(key.startswith(MODE_PREFIX) for key in self.conditions)
 
     @property
     def is_kept(self) -> bool:
@@ -81,6 +87,7 @@ class Reader:
         self.summary_lines: list[int] = []
         self.rows = self.empty_rows = 0
         self._cells: dict[tuple[str, ...], list[CellKey]] = {}
+        self._modes = cache(lambda run, is_blind: (modes_for_experts if is_blind else modes_of)(store, run))
         self._holders: dict[str, set[str]] = defaultdict(set)  # of each code, as the rows of scores name them
         self._repeats: Counter[tuple[object, ...]] = Counter()
 
@@ -244,11 +251,10 @@ class Reader:
         name = text_of(cell.get("rater")) or (next(iter(holders)) if len(holders) == 1 else self.default_rater)
         if not name:
             raise BadValue("the rater is empty; name one, or pass --rater")
-        known = gold.all_conditions if (gold := target.gold(key)) else {}
-        if (condition := text_of(cell["condition"]).lower()) not in known:
-            raise BadValue(
-                "the gold card has no condition `{condition}`; it has {names}", condition=condition, names=listed(known)
-            )
+        known = {mode.name.casefold(): mode.key for mode in self._modes(key.run, bool(drawn))}
+        known |= {each: each for each in (gold.all_conditions if (gold := target.gold(key)) else ())}
+        if not (condition := known.get(given := text_of(cell["condition"]).casefold())):
+            raise BadValue("the gold card has no condition `{condition}`; it has {names}", condition=given, names=listed(known))
         entry = self.entries.setdefault((key, target.rater(name)), ScoreEntry(table.sheet, row.line, drawn=drawn))
         entry.conditions[condition] = None if answer == "n/a" else bool(answer)
 

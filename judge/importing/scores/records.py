@@ -33,12 +33,16 @@ def expert_score(
         return earlier.model_copy(update={"comment": entry.comment, "created_at": None})
     if earlier and state and not is_current(earlier, state):
         earlier = None
+    if earlier and entry.has_only_modes and not entry.picked:
+        answers = {name: met for name, met in (earlier.conditions | entry.conditions).items() if met is not None}
+        changes = {"conditions": answers, "comment": entry.comment or earlier.comment, "created_at": None}
+        return earlier.model_copy(update=changes | ({"selection": "random"} if entry.random and earlier.selection == "assumed" else {}))
     proved = target.proved[key].proved_rules if key in target.proved else []
     named = _named_rules(entry, earlier, proved)
     components, total = _merged(entry, earlier)
     ticks = {**(earlier.conditions if earlier else {}), **entry.conditions}
     comment, card = entry.comment or (earlier.comment if earlier else ""), None
-    if rubric and rubric.itemized and entry.conditions and (gold := target.gold(key)):
+    if rubric and rubric.itemized and entry.conditions and not entry.has_only_modes and (gold := target.gold(key)):
         is_ticked = gold.all_conditions.keys() <= ticks.keys() or bool(earlier and earlier.components)
         components, total, card = {}, None, gold if is_ticked else None
     is_complete = not rubric or _is_whole(entry, earlier, rubric)
