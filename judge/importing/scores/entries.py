@@ -26,7 +26,17 @@ from judge.importing.scores.values import (
 )
 from judge.messages import _, message_of
 from judge.text import Row, Table, cell_text, is_blank, structure_in, value_at
-from judge.workspace import MODE_PREFIX, AnswerRow, CellKey, DrawnCell, Item, Store, drawn_cells, modes_for_experts, modes_of
+from judge.workspace import (
+    MODE_PREFIX,
+    AnswerRow,
+    CellKey,
+    DrawnCell,
+    Item,
+    Store,
+    drawn_cells,
+    modes_for_experts,
+    modes_of,
+)
 
 BOTH_SCORED_AND_DECLINED = _("the cell has both a score and a reason to decline; clear one of them")
 
@@ -254,7 +264,9 @@ class Reader:
         known = {mode.name.casefold(): mode.key for mode in self._modes(key.run, bool(drawn))}
         known |= {each: each for each in (gold.all_conditions if (gold := target.gold(key)) else ())}
         if not (condition := known.get(given := text_of(cell["condition"]).casefold())):
-            raise BadValue("the gold card has no condition `{condition}`; it has {names}", condition=given, names=listed(known))
+            raise BadValue(
+                "the gold card has no condition `{condition}`; it has {names}", condition=given, names=listed(known)
+            )
         entry = self.entries.setdefault((key, target.rater(name)), ScoreEntry(table.sheet, row.line, drawn=drawn))
         entry.conditions[condition] = None if answer == "n/a" else bool(answer)
 

@@ -36,7 +36,9 @@ def expert_score(
     if earlier and entry.has_only_modes and not entry.picked:
         answers = {name: met for name, met in (earlier.conditions | entry.conditions).items() if met is not None}
         changes = {"conditions": answers, "comment": entry.comment or earlier.comment, "created_at": None}
-        return earlier.model_copy(update=changes | ({"selection": "random"} if entry.random and earlier.selection == "assumed" else {}))
+        return earlier.model_copy(
+            update=changes | ({"selection": "random"} if entry.random and earlier.selection == "assumed" else {})
+        )
     proved = target.proved[key].proved_rules if key in target.proved else []
     named = _named_rules(entry, earlier, proved)
     components, total = _merged(entry, earlier)
