@@ -11,6 +11,7 @@ from judge.analysis.audit.baselines import scale_of
 from judge.analysis.standing import CellStanding, cells_of
 from judge.analysis.table import ScoreTable, pass_line
 from judge.messages import joined
+from judge.scoring import gives_zero
 from judge.stats import Mask
 from judge.workspace import ExpertScore, RunInfo, Verdict
 
@@ -90,8 +91,8 @@ def points_lost(table: ScoreTable) -> list[PointsLost]:
 
 
 def _losses(record: Verdict | ExpertScore, run: RunInfo, top: float) -> Iterator[tuple[LossKind, str, float, str]]:
-    """The criteria share what the raw score lacks, and the rules share the rest."""
-    raw = top if record.raw_score is None else record.raw_score
+    """The criteria share what the raw score lacks, and the rules share the rest. A zero takes it all."""
+    raw = top if record.raw_score is None or gives_zero(record.rules) else record.raw_score
     verdict = record if isinstance(record, Verdict) else None
     for rule in record.rules:
         yield "rule", rule, (raw - (record.final_score or 0)) / len(record.rules), verdict.said if verdict else ""

@@ -113,7 +113,7 @@ class ImportChange:
                 score = earlier
             assumed += score.selection == "assumed"
             if score.final_score is None:
-                (partial if entry.has_marks else remarks).append(entry.line)
+                (partial if entry.has_marks else remarks).extend([] if entry.has_only_modes else [entry.line])
             elif score.final_score < (score.raw_score or 0) and set(score.rules) - set(entry.rules or ()):
                 bound.append(entry.line)
             if key in self.target.states and not is_current(score, self.target.states[key]):

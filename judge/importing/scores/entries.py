@@ -262,7 +262,8 @@ class Reader:
         if not name:
             raise BadValue("the rater is empty; name one, or pass --rater")
         known = {mode.name.casefold(): mode.key for mode in self._modes(key.run, bool(drawn))}
-        known |= {each: each for each in (gold.all_conditions if (gold := target.gold(key)) else ())}
+        if gold := target.gold(key):
+            known |= {each: each for each in gold.all_conditions}
         if not (condition := known.get(given := text_of(cell["condition"]).casefold())):
             raise BadValue(
                 "the gold card has no condition `{condition}`; it has {names}", condition=given, names=listed(known)

@@ -82,7 +82,7 @@ def test_with_no_model_the_points_lost_add_up_to_what_the_mean_lacks(explain, cl
 
 def test_caps_and_zeros_cost_what_the_criteria_do_not(bench):
     cells = [bench.verdict("a", "R1", 0.8, ["critical_fabrication"]), bench.verdict("a", "R2", 0.5)]
-    bench.save([*cells, bench.verdict("a", "R3", 1, proved=["missing_file"]), bench.verdict("a", "R4", 1)])
+    bench.save([*cells, bench.verdict("a", "R3", 0, proved=["missing_file"]), bench.verdict("a", "R4", 1)])
     lost = {each["name"]: each["points"] for each in judge.explain("a", workspace=bench.root)["points_lost"]}
     assert (lost["missing_file"], lost["critical_fabrication"]) == (25, (80 - cells[0].final_score) / 4)
     assert sum(lost.values()) == pytest.approx(100 - (cells[0].final_score + 50 + 100) / 4)
