@@ -41,6 +41,14 @@ class Tick(BaseModel):
     points: float
 
 
+class ModeBox(BaseModel):
+    """A failure mode. Answer it among `conditions`, under its `key`."""
+
+    key: str
+    name: str
+    definition: str
+
+
 class Scoresheet(BaseModel):
     components: list[Part]
     total: Part = Field(description="May be given in place of the components.")
@@ -49,7 +57,7 @@ class Scoresheet(BaseModel):
     caps: dict[str, float] = {}
     proved: list[str] = Field(default=[], description="Rules that code proved, which bind every expert.")
     conditions: list[Tick] = []
-    modes: list[Tick] = Field(default=[], description="Failure modes, answered among `conditions`. They cost nothing.")
+    modes: list[ModeBox] = []
     itemized: bool = Field(default=False, description="The score is made from the conditions, so answer each.")
     pass_fail: bool = Field(default=False, description="Give the highest `total` or the lowest, and nothing between.")
     question: str | None = Field(default=None, description="`correct`, or `faithful`, which takes `passages`.")
@@ -74,7 +82,7 @@ def scoresheet(cell: StoredCell, gold: GoldCard | None = None) -> Scoresheet:
     rubric = cell.rubric
     is_exact = cell.run.kind == "agents" or bool(gold and gold.pass_fail)
     pass_fail = is_exact or cell.pass_fail or bool(rubric and rubric.pass_fail)
-    modes = [Tick(key=mode.key, text=f"{mode.name}. {mode.definition}", points=0) for mode in cell.modes]
+    modes = [ModeBox(key=mode.key, **mode.model_dump()) for mode in cell.modes]
     if not rubric:
         low, high = cell.run.scale or ((0, 1) if pass_fail else (None, None))
         parts = [Part(name=name, low=low, high=high) for name in cell.run.criteria]

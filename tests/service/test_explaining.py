@@ -35,7 +35,6 @@ def test_a_bar_opens_to_its_cells_and_the_api_has_the_same_figures(keys, root, c
     page.locator(".mode summary").first.click()
     expect(page.locator(".mode[open] li")).to_have_count(3)
     expect(page.locator(".mode[open] li").first).to_contain_text(SCRIPT)
-    page.screenshot(path="/tmp/explain-work/page.png", full_page=True)
     page.locator(".mode[open] a").first.click()
     assert "/runs/zorblax/cells/" in page.url
     assert client.get("/explain").status_code == client.get("/explain?run=quuxly").status_code == 200
@@ -49,12 +48,10 @@ def test_an_expert_sees_no_rates_and_ticks_the_same_modes_in_every_run(keys, sto
 
 def test_a_box_left_empty_at_the_desk_says_no(keys, store, codes, page):
     page.goto(f"/score/{codes['zorblax', 'R001']}?expert=anna")
-    page.set_default_timeout(15000)
     for field in page.locator(".component > input").all():
         field.fill("5")
     page.check(f"[name='met.{keys[1]}']")
-    page.screenshot(path="/tmp/explain-work/desk.png")
-    with page.expect_navigation():
+    with page.expect_navigation(wait_until="commit"):
         page.click(".final button")
     (score,) = store.expert_scores("zorblax")
     assert score.conditions == {keys[0]: False, keys[1]: True} and score.final_score == 25

@@ -77,7 +77,7 @@ def test_with_no_model_the_points_lost_add_up_to_what_the_mean_lacks(explain, cl
     check = next(each for each in found["points_lost"] if each["kind"] == "check")
     assert (check["name"], check["cells"], check["by_system"]) == ("facts", 6, {"zorblax": 6})
     assert check["points"] == sum(each["points"] for each in found["points_lost"] if each["kind"] != "check") == 15
-    assert "facts (check)" in cli("explain", "june", "--workspace", tmp_path)
+    assert "facts (check)" in cli("explain", "june", "--workspace", tmp_path).stdout
 
 
 def test_caps_and_zeros_cost_what_the_criteria_do_not(bench):
