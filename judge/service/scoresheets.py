@@ -174,7 +174,7 @@ def typed_number(text: str, name: str) -> float:
 
 
 def typed_scoresheet(fields: Mapping[str, str], rules: Sequence[str]) -> FilledScoresheet:
-    """A form's fields are named `points.NAME`, `na.NAME` and `met.KEY`. Of the `modes` shown, the unticked are not met."""
+    """A form's fields are named `points.NAME`, `na.NAME` and `met.KEY`. Unticked `modes` are not met."""
     if any(len(text) > LONGEST_COMMENT for text in (*fields, *fields.values(), *rules)):
         raise HTTPException(422, _("A field is past {n} characters; shorten it.", n=LONGEST_COMMENT))
 
