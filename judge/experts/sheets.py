@@ -125,7 +125,9 @@ def write_sheet(workspace: Workspace, assignments: Sequence[Assignment], path: P
             head = {"cell_code": code, "task_id": task, "rater": expert or Blank()}
             work = within_reach(shown_work(workspace, executor, cell, rivals, folder / code), folder / code)
             head["cell_version"] = version = _version(code, cell, runs[key.run].states[key])
-            ticks = [[code, expert, mode.name, mode.definition, None, _MET, version] for mode in modes[key.run]]
+            ticks: list[list[object]] = [
+                [code, expert, mode.name, mode.definition, None, _MET, version] for mode in modes[key.run]
+            ]
             if code in asked or cell.pass_fail or (rubric and rubric.pass_fail):
                 question = rubric.question if rubric else None
                 rows.append(_verdict_row(head | work, question or ("correct" if cell.pass_fail else None), ticks))
