@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 from pydantic import BaseModel, Field
 
-from judge.analysis.standing import CellStanding, cells_of
 from judge.analysis.table import ScoreTable, codes_of
 from judge.stats import Codes
 
@@ -28,10 +27,10 @@ class Selection(BaseModel):
 
 @dataclass(frozen=True)
 class CellPage:
-    """`cells` is one page of the rows that are `matching`."""
+    """`page` is one page of the rows that are `matching`."""
 
     matching: ScoreTable
-    cells: list[CellStanding]
+    page: ScoreTable
 
 
 def browse(table: ScoreTable, wanted: Selection) -> CellPage:
@@ -44,7 +43,7 @@ def browse(table: ScoreTable, wanted: Selection) -> CellPage:
         matches &= np.array([text in " ".join(filter(None, words)).lower() for words in rows], bool)
     matching = table.where(matches)
     page = _order(matching, wanted)[min(wanted.offset, len(matching)) :][: wanted.limit]
-    return CellPage(matching, list(cells_of(matching.where(page))))
+    return CellPage(matching, matching.where(page))
 
 
 def _order(table: ScoreTable, wanted: Selection) -> Codes:

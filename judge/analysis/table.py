@@ -125,6 +125,11 @@ class ScoreTable:
     def judge(self) -> JudgeInfo | None:
         return next(iter(self.judges.values()))
 
+    @property
+    def is_pract(self) -> bool:
+        """PRACT's words and sections show only where a run's rubric has its rules."""
+        return any(run.rubric and run.rubric.has_pract_rules for run in self.runs.values())
+
     @cached_property
     def keys(self) -> list[CellKey]:
         return list(map(CellKey, self.run, self.system, self.task_id, self.trial.tolist()))

@@ -2,29 +2,38 @@
 
 from typing import TYPE_CHECKING
 
-from judge.cli.output import print_table, say
+from judge.cli.output import number, print_table, say
 
 if TYPE_CHECKING:
-    from judge.analysis import Figures
+    from judge.analysis import CellReasons, Figures
+    from judge.reports import ReportTable
     from judge.scoring import Scoring
     from judge.workspace import Workspace
 
 
 def show_figures(figures: "Figures") -> None:
-    from judge.reports import ranking_notes, ranking_table, shown, sources_in_words
+    from judge.reports import criteria_table, ranking_notes, ranking_table, sources_in_words
 
     for name, run in figures.table.by_run.items():
         say(f"Run {name}, judge {run.judge.id if run.judge else 'none'}: {sources_in_words(run.sources)}", "bold")
         for caveat in figures.caveats_of(name):
             say(caveat, "yellow")
     table = ranking_table(figures)
-    print_table(table.headers, ([shown(value, table.digits) for value in row] for row in table.rows), table.title)
+    for each in filter(None, [table, criteria_table(figures)]):
+        show_table(each)
     say()
     said = {caveat for name in figures.table.runs for caveat in figures.caveats_of(name)}
     general = figures.caveats if len(figures.ranking) > 1 else figures.assumptions
     for note in (table.note, *figures.verdicts, *ranking_notes(figures), *general):
         if note not in said:
             say(note)
+
+
+def show_table(table: "ReportTable", title: str | None = None) -> None:
+    from judge.reports import shown
+
+    rows = ([shown(value, table.digits) for value in row] for row in table.rows)
+    print_table(table.headers, rows, title or table.title)
 
 
 def published(workspace: "Workspace", scoring: "Scoring") -> "Figures":
@@ -39,19 +48,20 @@ def published(workspace: "Workspace", scoring: "Scoring") -> "Figures":
     return Figures(table.where(np.array([task in tasks for task in table.task_id], bool)))
 
 
-def show_published(workspace: "Workspace", scoring: "Scoring") -> None:
-    """After a judge's own result: what people's scores make of it, and the gold cards that need a lead."""
+def with_peoples_scores(workspace: "Workspace", scoring: "Scoring") -> "Figures | None":
+    """The published figures, where people's scores or rulings may have made them differ from the judge's."""
     from judge.workspace import Store
 
     spoken = "SELECT 1 FROM expert_scores WHERE run = ? UNION ALL SELECT 1 FROM rulings LIMIT 1"
-    if not Store(workspace.database).query(spoken, scoring.run.name):
-        return
-    from judge.reports import ranking_table, shown
+    return published(workspace, scoring) if Store(workspace.database).query(spoken, scoring.run.name) else None
 
-    figures = published(workspace, scoring)
-    if any(figure.is_corrected for figure in figures.ranking):
-        table = ranking_table(figures)
-        rows = ([shown(value, table.digits) for value in row] for row in table.rows)
-        print_table(table.headers, rows, "As the experts would score it, which is the figure to publish")
-    for warning in figures.warnings:
-        say(warning, "yellow")
+
+def show_reasons(reasons: "CellReasons", label: str = "Answer") -> None:
+    """An answer, and what was said of it."""
+    if reasons.answer:
+        say(f"  {label}: {reasons.answer}")
+    for each in reasons.remarks:
+        say(
+            f"    {each.by}, {number(each.score)}" + (f": {' '.join(each.text.split())[:600]}" if each.text else ""),
+            "dim",
+        )

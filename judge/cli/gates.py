@@ -37,7 +37,7 @@ def score_gate(figures: "Figures", least: float) -> GateResult:
     """Of one run's published figure. A run with cells that have no score fails, since they might be its worst."""
     (figure,) = figures.runs.values()
     basis = {"judge": "", "experts": "experts' "}.get(figure.basis, f"{figure.basis} ")
-    metric = f"the {basis}product metric of {figure.run}"
+    metric = f"the {basis}{'product metric' if figure.is_pract else 'score'} of {figure.run}"
     if figure.value is None or not figure.complete:
         return GateResult(False, f"{metric} is not known, since the run has cells with no score")
     passed = figure.value + 1e-9 >= least

@@ -29,7 +29,8 @@ def report(
     ] = None,
     judge: JudgeOption = None,
     show_gold: Annotated[
-        bool, typer.Option("--show-gold", help="Add reasons and findings, which quote the gold. Do not publish.")
+        bool,
+        typer.Option("--show-gold", help="Add questions, answers and reasons, which quote the gold. Do not publish."),
     ] = False,
     ranking: Annotated[
         bool, typer.Option("--ranking", help="In a CSV, a row for each product and not each cell.")
@@ -40,7 +41,8 @@ def report(
     as_json: JsonOption = False,
 ) -> None:
     """Write a report of a run, or a leaderboard of several."""
-    from judge.reports import load_report, render
+    from judge.analysis import load_figures
+    from judge.reports import Report, render
     from judge.workspace import OutputFile, Store, Workspace
 
     place = Workspace(workspace)
@@ -48,7 +50,7 @@ def report(
     stem = names[0].replace("/", "_").replace("\\", "_") if len(names) == 1 else "leaderboard"
     path = out or place.root / "reports" / f"{stem}.html"
     file = OutputFile(path, force, place.cache_dir / "outputs" / "report", PAGE_SIGNATURE)
-    found = load_report(Store(place.database), names, judge, show_gold)
+    found = Report(load_figures(Store(place.database), names, judge), place if show_gold else None)
     with speaking(language.value):
         file.write(render(found, path.suffix, ranking=ranking))
     if as_json:

@@ -60,8 +60,8 @@ def score(
 ) -> None:
     """Score runs or tables of answers: by checks alone, or with an LLM judge."""
     from judge.cli.costs import show_plan, show_prompts
-    from judge.cli.figures import published, show_published
-    from judge.cli.score_summary import show_scoring
+    from judge.cli.figures import published
+    from judge.cli.score_summary import next_step, show_scoring
     from judge.importing import gather_runs, plan_runs, score_runs, scratch_copy
     from judge.llm import ModelOptions
     from judge.scoring import ScoreOptions, judge_options
@@ -128,8 +128,9 @@ def score(
         if not as_json and not waits:
             if number:
                 say()
-            show_scoring(scoring)
-            show_published(space, scoring)
+            is_corrected = show_scoring(space, scoring)
+            if scoring is scorings[-1]:
+                say(f"Next: {next_step(scorings, is_corrected=is_corrected)}", "bold")
     if asked:
         show_round(asked, as_json)
     gates = (

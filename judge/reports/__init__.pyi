@@ -1,8 +1,13 @@
-from .blocks import share as share, shown as shown
-from .cell_rows import reason_of as reason_of
-from .contents import Report as Report, load_report as load_report
+from .blocks import ReportTable as ReportTable, share as share, shown as shown
+from .contents import Report as Report
 from .flat_cells import flat_cells as flat_cells
-from .leaderboard import gap_reading as gap_reading, ranking_notes as ranking_notes, ranking_table as ranking_table
+from .leaderboard import (
+    criteria_table as criteria_table,
+    gap_reading as gap_reading,
+    metric_name as metric_name,
+    ranking_notes as ranking_notes,
+    ranking_table as ranking_table,
+)
 from .ratings import ratings_section as ratings_section
 from .rendering import render as render
-from .sections import sources_in_words as sources_in_words
+from .sections import cells_counted as cells_counted, sources_in_words as sources_in_words

@@ -18,7 +18,15 @@ class Chance(float):
     """A probability, shown to three decimals."""
 
 
-Value = str | int | float | None
+class Ranged(NamedTuple):
+    """A figure with its interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+Value = str | int | float | Ranged | None
 
 
 class Bar(NamedTuple):
@@ -57,7 +65,8 @@ class ReportTable:
     @cached_property
     def digits(self) -> int:
         """Decimals: a short scale such as 1 to 5 needs two."""
-        return 1 if any(type(value) is float and abs(value) >= 10 for row in self.rows for value in row) else 2
+        values = (each.value if isinstance(each, Ranged) else each for row in self.rows for each in row)
+        return 1 if any(type(value) is float and abs(value) >= 10 for value in values) else 2
 
     def without_empty_columns(self) -> "ReportTable":
         kept = [at for at in range(len(self.headers)) if any(row[at] not in (None, "") for row in self.rows)]
@@ -86,6 +95,8 @@ def share(value: float | None) -> Share | None:
 def shown(value: Value, digits: int | None = None) -> str:
     if value is None:
         return "–"
+    if isinstance(value, Ranged):
+        return "{} [{}, {}]".format(*(shown(each, digits) for each in value))
     if isinstance(value, Share):
         return percent(value)
     if isinstance(value, Chance):

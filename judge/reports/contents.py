@@ -1,8 +1,7 @@
 """Gather what a report says from the store."""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,25 +15,27 @@ from judge.analysis import (
     cells_of,
     estimate,
     estimate_notes,
-    load_figures,
+    pass_line,
     rate_systems,
     table_notes,
 )
 from judge.errors import InputError
 from judge.messages import _
 from judge.reports.blocks import ReportSection
-from judge.reports.cell_rows import values_of
+from judge.reports.cell_rows import cells_for_reading, values_of
 from judge.reports.leaderboard import leaderboard_section
 from judge.reports.ratings import ratings_section
 from judge.reports.sections import run_section
 from judge.scoring import breakdowns, pass_fail_top
-from judge.workspace import Store, brief
+from judge.workspace import Workspace, brief
 
 
 @dataclass(frozen=True)
 class Report:
+    """A `private` one adds the questions, the answers and the reasons of that workspace, which may quote the gold."""
+
     figures: Figures
-    show_gold: bool = False
+    private: Workspace | None = None
 
     @property
     def title(self) -> str:
@@ -68,10 +69,15 @@ class Report:
 
     @cached_property
     def runs(self) -> list[ReportSection]:
-        return [run_section(self.figures, name, extras, self.show_gold) for name, extras in self.extras.items()]
+        return [run_section(self.figures, name, extras, self.private) for name, extras in self.extras.items()]
 
     def sections(self) -> list[ReportSection]:
-        return self.boards if self.has_only_votes else [*self.boards, *self.runs]
+        """Each run's ends with its cells, which a workbook keeps on a sheet of their own."""
+        if self.has_only_votes:
+            return self.boards
+        cells = (cells_for_reading(table, self.private) for table in self.figures.table.by_run.values())
+        runs = (replace(run, tables=[*run.tables, own]) for run, own in zip(self.runs, cells, strict=True))
+        return [*self.boards, *runs]
 
     def to_json(self) -> dict[str, Any]:
         figures = self.figures
@@ -95,10 +101,6 @@ class Report:
         return figures.to_json() | {"runs": runs, "leaderboard": board, "pairwise": self.ratings}
 
 
-def load_report(store: Store, runs: Sequence[str], judge: str | None = None, show_gold: bool = False) -> Report:
-    return Report(load_figures(store, runs, judge), show_gold)
-
-
 def _cells(table: ScoreTable) -> list[dict[str, Any]]:
     columns = {name: getattr(table, name) for name in ("run", "system", "task_id", "trial", "status", "source")}
     columns["final_score"] = table.score
@@ -112,7 +114,7 @@ def _breakdowns(table: ScoreTable) -> dict[str, Any]:
     own = zip(cells_of(table), table.counts_people, strict=True)
     cells = [brief(cell.decided if by_people else cell.verdict, wordless=True) for cell, by_people in own]
     if table.info.scale == (0, 100):
-        return breakdowns(cells)
+        return breakdowns(cells, pass_line(table.info))
     if (top := pass_fail_top(cells)) and table.info.scale in (None, (0, top)):
         return breakdowns(
             [cell.model_copy(update={"final_score": 100}) if cell.final_score else cell for cell in cells]

@@ -29,14 +29,14 @@ def _html(report: Report) -> bytes:
     )
     environment.globals.update(for_templates())
     environment.filters["shown"] = shown
-    warning = GOLD_WARNING if report.show_gold else None
+    warning = GOLD_WARNING if report.private else None
     return environment.get_template("report.html").render(report=report, today=date.today(), warning=warning).encode()
 
 
 def _markdown(report: Report) -> bytes:
     def lines() -> Iterator[str]:
         yield f"# {_escaped(report.title)}"
-        if report.show_gold:
+        if report.private:
             yield f"\n> {_escaped(GOLD_WARNING)}"
         for section in report.sections():
             yield f"\n## {_escaped(section.title)}\n"
@@ -66,13 +66,11 @@ def _escaped(text: str) -> str:
 
 
 def _xlsx(report: Report) -> bytes:
-    return workbook_bytes(report, [GOLD_WARNING] if report.show_gold else [])
+    return workbook_bytes(report, [GOLD_WARNING] if report.private else [])
 
 
 def _csv(report: Report, *, ranking: bool = False) -> bytes:
-    table = (
-        ranking_for_programs(report.figures) if ranking else cells_for_spreadsheets(report.figures, report.show_gold)
-    )
+    table = ranking_for_programs(report.figures) if ranking else cells_for_spreadsheets(report.figures, report.private)
     rows = ([translated(value) if isinstance(value, str) else value for value in row] for row in table.rows)
     return csv_bytes([table.headers, *rows])
 

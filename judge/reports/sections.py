@@ -21,11 +21,14 @@ from judge.errors import listed
 from judge.experts import rule_label
 from judge.messages import _, joined, ngettext
 from judge.reports.blocks import Bar, Chance, Chart, ReportSection, ReportTable, Share, Value, share, shown
-from judge.reports.cell_rows import cell_names, cells_for_reading
-from judge.reports.leaderboard import chart_of, figure_columns, figure_headers
+from judge.reports.cell_rows import MOST_UNFOLDED, cell_names, cells_for_reading
+from judge.reports.leaderboard import chart_of, criteria_table, figure_columns, figure_headers, metric_name
+from judge.workspace import Workspace
+
+LOWEST_SHOWN = 10
 
 
-def run_section(figures: Figures, name: str, extras: Mapping[str, Any], show_gold: bool) -> ReportSection:
+def run_section(figures: Figures, name: str, extras: Mapping[str, Any], private: Workspace | None) -> ReportSection:
     """`extras` are the run's estimate and breakdowns, where it has them."""
     table, figure = figures.table.by_run[name], figures.runs[name]
     run, headline, warnings = table.info, list(headline_of(figure, table)), figures.caveats_of(name)
@@ -36,31 +39,35 @@ def run_section(figures: Figures, name: str, extras: Mapping[str, Any], show_gol
         headline.append((_("Rough estimate"), rough["value"], remark))
         warnings += rough["notes"]
     tables = [
+        criteria_table(figures) if len(figures.systems) < 2 else None,
         split_table(table, _("By module"), _("Module"), table.module.tolist()),
         split_table(table, _("By language"), _("Language"), [language or "?" for language in table.language]),
-        *([bands_table(table)] if run.scale == (0, 100) else []),
+        bands_table(table) if table.is_pract else None,
+        _lowest(table, private) if private and len(table) > MOST_UNFOLDED else None,
         *_breakdowns(extras),
-        *_exceptions(table, show_gold),
+        *_exceptions(table, private is not None),
         _provenance(table),
-        cells_for_reading(table, show_gold),
     ]
     is_named = run.product and run.product != run.name
     title = _("{product} (run {run})", product=run.product, run=run.name) if is_named else _("Run {run}", run=run.name)
-    return ReportSection(title, [each for each in tables if each.rows], headline, list(dict.fromkeys(warnings)))
+    return ReportSection(
+        title, [each for each in tables if each and each.rows], headline, list(dict.fromkeys(warnings))
+    )
 
 
 def headline_of(figure: Figure, table: ScoreTable) -> Iterator[tuple[str, Value, str]]:
     """Each figure with its label and its basis."""
     basis = BASIS_WORDS[figure.basis]
-    said = [basis, ngettext("{n} cell, zeros included", "{n} cells, zeros included", figure.n)]
+    said = [basis, cells_counted(figure)]
     if figure.has_interval:
         said.insert(1, _interval(figure.low, figure.high))
     if not figure.is_corrected:
         said.append(unread_in(table))
-    yield _("Product metric"), figure.value, joined("; ", filter(None, said))
-    yield _("Diagnostic"), figure.diagnostic, joined("; ", [basis, _("the mean of the cells above 0")])
-    if figure.zero_share is not None:
+    yield metric_name(table), figure.value, joined("; ", filter(None, said))
+    if table.is_pract:
+        yield _("Diagnostic"), figure.diagnostic, joined("; ", [basis, _("the mean of the cells above 0")])
         yield _("Zeros"), share(figure.zero_share), basis
+    if figure.share_75 is not None:
         yield _("{line:g} or more", line=figure.pass_line), share(figure.share_75), basis
     if figure.healthbench is not None:
         yield "HealthBench", figure.healthbench, _("the judge's own; only the mean is clipped at 0")
@@ -68,15 +75,21 @@ def headline_of(figure: Figure, table: ScoreTable) -> Iterator[tuple[str, Value,
         yield _("Trust in the judge"), TRUST_WORDS[figure.trust], figure.judge or ""
 
 
+def cells_counted(figure: Figure) -> str:
+    if figure.is_pract:
+        return ngettext("{n} cell, zeros included", "{n} cells, zeros included", figure.n)
+    return ngettext("{n} cell", "{n} cells", figure.n)
+
+
 def split_table(table: ScoreTable, title: str, header: str, labels: Sequence[str]) -> ReportTable:
     groups = table.by(labels) if len(set(labels)) > 1 else {}
     parts = [figure_of(name, part) for name, part in groups.items()]
     rows: list[list[Value]] = [
-        [part.name, *figure_columns(part), int((groups[part.name].status == "na").sum()), part.unscored]
+        [part.name, *figure_columns(part, table), int((groups[part.name].status == "na").sum()), part.unscored]
         for part in parts
     ]
     headers = [header, *figure_headers(table), _("N/A"), _("Not scored")]
-    return ReportTable(title, headers, rows, chart=chart_of(parts, table.info.scale)).without_empty_columns()
+    return ReportTable(title, headers, rows, chart=chart_of(parts, table)).without_empty_columns()
 
 
 def bands_table(table: ScoreTable) -> ReportTable:
@@ -89,6 +102,12 @@ def bands_table(table: ScoreTable) -> ReportTable:
         _("The last columns count the cells in each band."),
         Chart([Bar(label, count) for label, count in bands.items()], max([*bands.values(), 1]), (_("Cells"),)),
     )
+
+
+def _lowest(table: ScoreTable, workspace: Workspace) -> ReportTable:
+    rows = np.argsort(table.score, kind="stable")[:LOWEST_SHOWN]
+    below_best = table.score[rows] < np.nanmax(table.score, initial=-np.inf)
+    return cells_for_reading(table.where(rows[below_best]), workspace, _("The lowest scores"))
 
 
 def _interval(low: float | None, high: float | None) -> str:
@@ -149,13 +168,15 @@ def _provenance(table: ScoreTable) -> ReportTable:
         [_("Judge"), table.judge.id if table.judge else _("none")],
         [_("Rubric"), f"{rubric.name}@{rubric.sha256[:8]}: {weights}" if rubric else _("none")],
         [_("Cells' scores"), sources_in_words(table.sources)],
-        [_("Sealed"), _("{n} of {total}", n=int(table.sealed[present].sum()), total=int(present.sum()))],
         [_("Complete"), _("yes") if summary.complete else _("no")],
         [_("Provisional"), _("yes") if summary.provisional else _("no")],
         [_("N/A cells"), summary.na],
-        [_("Closed modules"), listed(closure.module for closure in table.info.closures)],
-        [_("Gold revisions"), joined(", ", by_revision) or _("none")],
     ]
+    if table.is_pract or revisions.keys() - {None}:
+        rows.append([_("Gold revisions"), joined(", ", by_revision) or _("none")])
+    if table.is_pract:
+        rows.append([_("Sealed"), _("{n} of {total}", n=int(table.sealed[present].sum()), total=int(present.sum()))])
+        rows.append([_("Closed modules"), listed(closure.module for closure in table.info.closures)])
     return ReportTable(_("How it was scored"), [_("Item"), _("Value")], rows)
 
 

@@ -7,7 +7,7 @@ from math import ceil
 from typing import Any
 
 from judge.messages import _, translated
-from judge.reports.blocks import Chance, ReportSection, ReportTable, Share, Value, shown
+from judge.reports.blocks import Chance, Ranged, ReportSection, ReportTable, Share, Value, shown
 from judge.reports.cell_rows import cells_for_spreadsheets
 from judge.reports.contents import Report
 from judge.text import fit_for_cell
@@ -57,9 +57,9 @@ class _Sheet:
         for row in table.rows:
             self._row += 1
             for at, value in enumerate(row):
-                if isinstance(value, str):
+                if isinstance(value, str | Ranged):
                     if value:
-                        sheet.write_string(self._row, at, _as_text(value), styles[at][str])
+                        sheet.write_string(self._row, at, _as_text(shown(value, table.digits)), styles[at][str])
                 elif value is not None:
                     sheet.write_number(self._row, at, value, styles[at].get(type(value), styles[at][float]))
         if table.note:
@@ -93,12 +93,11 @@ def workbook_bytes(report: Report, warnings: Sequence[str]) -> bytes:
             for table in tables:
                 sheet.paragraph(table.title, bold=True, apart=True)
                 sheet.table(table)
-        cells = cells_for_spreadsheets(report.figures, report.show_gold)
+        cells = cells_for_spreadsheets(report.figures, report.private)
         _Sheet(book, cells.title, [cells]).table(cells, wrapped=False)
     return buffer.getvalue()
 
 
 def _summary_tables(section: ReportSection) -> list[ReportTable]:
-    """The section's last table lists its cells, which have a sheet of their own."""
     headline = ReportTable(_("Figures"), [_("Metric"), _("Value"), _("Basis")], [list(row) for row in section.headline])
-    return [headline, *section.tables[:-1]]
+    return [headline, *section.tables]

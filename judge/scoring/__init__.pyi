@@ -2,7 +2,6 @@ from .cases import prepare as prepare
 from .entries import corpus_of as corpus_of, job_of as job_of
 from .explanations import (
     open_doubts as open_doubts,
-    score_note as score_note,
     unread_checks as unread_checks,
     unread_note as unread_note,
 )

@@ -8,7 +8,7 @@ from pydantic_core import to_jsonable_python
 
 from judge.llm import ModelOptions, Usage
 from judge.scoring.rates import breakdowns
-from judge.scoring.rules import Summary
+from judge.scoring.rules import GOOD_SCORE, Summary
 from judge.workspace import (
     Closure,
     JudgeInfo,
@@ -47,6 +47,10 @@ class Scoring:
     usage: Usage | None = None
     whole: Callable[[], Iterator[Verdict]] | None = None
 
+    @property
+    def pass_line(self) -> float:
+        return self.run.rubric.pass_line if self.run.rubric else GOOD_SCORE
+
     def to_json(self) -> dict[str, Any]:
         """`contents` as plain JSON values."""
         return dict(to_jsonable_python(self.contents(), inf_nan_mode="null"))
@@ -62,5 +66,5 @@ class Scoring:
             "closures": self.closures,
             "warnings": self.warnings,
             "usage": self.usage,
-            **breakdowns(self.verdicts),
+            **breakdowns(self.verdicts, self.pass_line),
         }

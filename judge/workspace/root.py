@@ -62,13 +62,19 @@ class Workspace:
             self._rubrics[name] = load_rubric(path, lambda: self.plugins.keys)
         return self._rubrics[name]
 
-    def with_rubric(self, gold: GoldCard, name: str | None) -> GoldCard:
-        """The card with the conditions that its rubric sets for every task. Its hash stays."""
+    def with_rubric(self, gold: GoldCard, name: str | None, *, from_id: bool = False) -> GoldCard:
+        """The card with the conditions that its rubric sets for every task. Its hash stays.
+
+        A card file that names no module has one `from_id`, which holds only under PRACT's rules.
+        """
         try:
-            conditions = self.rubric(name).conditions
+            rubric = self.rubric(name)
         except InputError:  # Whoever scores the cell meets the same error, and reports it.
             return gold
-        return gold.model_copy(update={"rubric_conditions": conditions}) if conditions else gold
+        changes: dict[str, object] = {"rubric_conditions": rubric.conditions} if rubric.conditions else {}
+        if from_id and not rubric.has_pract_rules and gold.written.get("module") is None:
+            changes |= {"module": "other"} | ({} if gold.written.get("required_files") else {"required_files": []})
+        return gold.model_copy(update=changes) if changes else gold
 
     def run_names(self) -> list[str]:
         return [entry.name for entry in entries(self.runs_folder) if entry.is_dir()]

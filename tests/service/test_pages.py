@@ -124,7 +124,7 @@ def test_an_imported_run_has_every_page_whatever_its_names_hold(client, root, st
         write(root, {"scores.csv": "\n".join(["item_id,system,rater,criterion,score", *lines])})
         import_scores(Workspace(root), root / "scores.csv", "чужой", role, scale=(1, 5))
 
-    assert re.search(r"Product metric experts 3\.80", words(client.get("/runs/чужой")))
+    assert re.search(r"Score experts 3\.80", words(client.get("/runs/чужой")))
     for name in names[:2]:
         assert name in words(client.get(f"/runs/чужой/cells/{quote(name, safe='')}"))
     assert "24 to look at" in words(client.get("/audit?run=чужой"))

@@ -65,6 +65,7 @@ class Figure(BaseModel):
     notes: list[str] = []
     digits: int = Field(default=1, exclude=True)
     pass_line: float = Field(exclude=True)
+    is_pract: bool = Field(exclude=True)
 
     @property
     def is_corrected(self) -> bool:
@@ -112,6 +113,7 @@ def figure_of(name: str, table: ScoreTable, *, estimable: bool = True) -> Figure
         complete=not unscored,
         unscored=unscored,
         pass_line=pass_line(run),
+        is_pract=table.is_pract,
         notes=list(_notes(found, estimable)),
         **numbers,
     )

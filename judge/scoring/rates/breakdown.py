@@ -8,6 +8,7 @@ from typing import Any
 from judge.scoring.rates.items import item_means
 from judge.scoring.rates.repeats import reliability
 from judge.scoring.rates.shares import by_task, rate
+from judge.scoring.rules import GOOD_SCORE
 from judge.workspace import Verdict
 
 OUTCOMES = {
@@ -16,7 +17,7 @@ OUTCOMES = {
 }
 
 
-def breakdowns(verdicts: Sequence[Verdict]) -> dict[str, Any]:
+def breakdowns(verdicts: Sequence[Verdict], line: float = GOOD_SCORE) -> dict[str, Any]:
     """Plain JSON. The keys of `reliability` where a task was repeated, `outcomes` for needles, and `items`.
 
     `outcomes` is {"overall": rates, "by_length": {label: rates}, "by_depth": …, "by_language": …}, and rates are
@@ -24,7 +25,7 @@ def breakdowns(verdicts: Sequence[Verdict]) -> dict[str, Any]:
     """
     found: dict[str, Any] = {}
     if any(len(trials) > 1 for trials in by_task(verdicts).values()):
-        found |= reliability(verdicts)
+        found |= reliability(verdicts, line)
     if cells := [cell for cell in verdicts if _question(cell) and cell.outcome and cell.final_score is not None]:
         splits = {f"by_{name}": _split(cells, name) for name in ("length", "depth", "language")}
         found["outcomes"] = {"overall": _rates(cells), **splits}

@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from judge.scoring.rates.shares import bounds, by_task, passes
+from judge.scoring.rules import GOOD_SCORE
 from judge.workspace import Verdict
 
 
@@ -23,9 +24,9 @@ def pass_at_k(tasks: Sequence[Sequence[bool]]) -> dict[int, float]:
     return {k: fmean(1 - comb(len(task) - sum(task), k) / comb(len(task), k) for task in tasks) for k in _ks(tasks)}
 
 
-def reliability(verdicts: Sequence[Verdict]) -> dict[str, Any]:
+def reliability(verdicts: Sequence[Verdict], line: float = GOOD_SCORE) -> dict[str, Any]:
     """pass^k, pass@k and the tasks that flip. A trial without a score is left out, never counted as a failure."""
-    results = {task: [passes(trial) for trial in trials] for task, trials in by_task(verdicts).items()}
+    results = {task: [passes(trial, line) for trial in trials] for task, trials in by_task(verdicts).items()}
     tasks = list(results.values())
     all_pass = pass_hat_k(tasks)
     return {

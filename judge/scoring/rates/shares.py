@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from judge.scoring.rules import GOOD_SCORE
 from judge.workspace import Verdict
 
 
@@ -19,8 +18,8 @@ class Rate:
     high: float
 
 
-def passes(verdict: Verdict) -> bool:
-    return (verdict.final_score or 0) >= GOOD_SCORE
+def passes(verdict: Verdict, line: float) -> bool:
+    return (verdict.final_score or 0) >= line
 
 
 def by_task(verdicts: Iterable[Verdict]) -> dict[tuple[str, str], list[Verdict]]:

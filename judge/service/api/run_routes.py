@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 from starlette.responses import Response
 
-from judge.analysis import CellStanding, Figure, Selection, Source
+from judge.analysis import CellStanding, Figure, Selection, Source, cells_of
 from judge.importing import TABLE_SUFFIXES
 from judge.messages import _
 from judge.scoring import Summary
@@ -96,7 +96,7 @@ def read_run(service: Shared, run: str, judge: str | None = None) -> RunResult:
 @router.get(RUN + "/cells")
 def list_cells(service: Shared, run: str, wanted: Annotated[Selection, Query()]) -> Cells:
     found = service.records.browse(known_run(service.records, run).name, wanted)
-    return Cells(total=len(found.matching), cells=[_cell_result(cell) for cell in found.cells])
+    return Cells(total=len(found.matching), cells=[_cell_result(cell) for cell in cells_of(found.page)])
 
 
 @router.post(CELL, status_code=201)

@@ -5,11 +5,10 @@ from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse, Response
 
-from judge.analysis import audit_baseline, charges_of, reasons_for
+from judge.analysis import audit_baseline, charges_of, reasons_for, reasons_of
 from judge.errors import InputError
 from judge.experts import NewerRuling, waiting_cards, withdraw_ruling, wrong_gold
 from judge.messages import _, message_of
-from judge.reports import reason_of
 from judge.service.addresses import CELL, cell_address
 from judge.service.cells import StoredCell, cells_of, find_cell, only_match
 from judge.service.context import Service, Shared, Who
@@ -128,7 +127,7 @@ def _shown(
         if own.waiting
         else [],
         charges=charges_of(own.verdict, cell.rubric),
-        reason=reason_of(own),
+        reason=reasons_of(own, cell.rubric).why,
         typed_ruling=ruling or Typed(),
         typed_score=score or Typed(),
     )

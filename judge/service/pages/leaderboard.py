@@ -12,7 +12,7 @@ from judge.analysis import Figure, Figures, judges_side_by_side
 from judge.errors import InputError, listed
 from judge.experts import Scale
 from judge.messages import _, message_of
-from judge.reports import gap_reading, ranking_notes
+from judge.reports import criteria_table, gap_reading, metric_name, ranking_notes
 from judge.service import reviews
 from judge.service.context import Shared
 from judge.service.downloads import report_download
@@ -78,6 +78,8 @@ def leaderboard_page(
         problem=problem,
         figures=figures,
         side_by_side=side_by_side,
+        criteria=figures and criteria_table(figures),
+        metric=figures and metric_name(figures.table),
         gap_reading=gap_reading,
         listed=listed,
         **(ranking_parts(figures) if figures else {}),

@@ -6,10 +6,10 @@ from fastapi import APIRouter, Query, Request
 from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse, Response
 
-from judge.analysis import ScoreTable, Selection, card_warnings, figure_of, run_caveats
+from judge.analysis import ScoreTable, Selection, card_warnings, figure_of, reasons_in, run_caveats
 from judge.experts import confirm, declines, waiting_cards
-from judge.messages import _
-from judge.reports import reason_of, sources_in_words
+from judge.messages import _, current_language
+from judge.reports import cells_counted, criteria_table, metric_name, sources_in_words
 from judge.service import reviews
 from judge.service.addresses import RUN, address
 from judge.service.cells import known_run
@@ -60,7 +60,11 @@ def run_page(request: Request, service: Shared, run: str, wanted: Annotated[Sele
         judges=records.judges(name),
         wanted=wanted,
         changed=changed,
-        reason_of=reason_of,
+        metric=metric_name(table),
+        cells=records.remember(
+            ("reasons", name, wanted.model_dump_json(), current_language()),
+            lambda: list(reasons_in(Workspace(service.root), found.page)),
+        ),
         sources=sources_in_words(found.matching.sources),
         sealable=run in Workspace(service.root).run_names(),
         warnings=list(card_warnings(table)),
@@ -90,6 +94,8 @@ def _figures(records: Records, table: ScoreTable, matching: ScoreTable, wanted: 
     board = reviews.figures_of(records, runs, judge, wanted.module) if estimable and not wanted.system else None
     return {
         "figure": figure,
+        "counted": cells_counted(figure),
+        "criteria": board and criteria_table(board),
         "modules": {
             name: figure_of(name, part, estimable=estimable) for name, part in modules.items() if len(modules) > 1
         },

@@ -12,7 +12,7 @@ from judge.workspace import Workspace, open_source
 def summary_of(variant: Variant) -> dict[str, Any]:
     """`n` counts the cells that have a score, the failed requests among them."""
     verdicts, summary, usage = variant.scoring.verdicts, variant.scoring.summary, variant.scoring.usage
-    share = rate(verdicts, passes)
+    share = rate(verdicts, lambda verdict: passes(verdict, variant.scoring.pass_line))
     return {
         "run": variant.scoring.run.name,
         "model": variant.model,
@@ -29,7 +29,7 @@ def summary_of(variant: Variant) -> dict[str, Any]:
         "cost_usd": cost_of((each.cost_usd, each.status, each.rules) for each in verdicts),
         "judge_cost_usd": usage.cost_usd if usage else 0.0,
         "latency_s": latency_of(each.latency_s for each in verdicts),
-        **reliability(verdicts),
+        **reliability(verdicts, variant.scoring.pass_line),
     }
 
 
@@ -51,7 +51,7 @@ def cell_rows(workspace: Workspace, evaluation: Evaluation) -> Iterator[dict[str
                 "input": case.fields.get("input"),
                 "expected": case.expected,
                 "answer": output.answer if output else None,
-                "passed": None if verdict.final_score is None else passes(verdict),
+                "passed": None if verdict.final_score is None else passes(verdict, variant.scoring.pass_line),
                 "score": verdict.final_score,
                 "status": verdict.status,
                 "reason": verdict.reason,

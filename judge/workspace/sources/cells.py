@@ -99,6 +99,9 @@ class CellSource(Protocol):
 
     def cell(self, key: CellKey) -> SourceCell: ...
 
+    def cells_at(self, keys: Sequence[CellKey]) -> Iterator[SourceCell]:
+        return map(self.cell, keys)
+
     def rubric_names(self) -> set[str | None]:
         """The rubrics that the whole run's cells name."""
 

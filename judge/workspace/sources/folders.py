@@ -60,7 +60,7 @@ class FolderCell:
         except (InputError, Unreadable, OSError) as error:
             problem = message_of(error)
         names = [*names, output.record.product] if output and output.record.product else names
-        gold = self.workspace.with_rubric(gold, gold.rubric)
+        gold = self.workspace.with_rubric(gold, gold.rubric, from_id=True)
         return SourceCell(key, gold.module, gold, task, suite.corpus_folder, output, problem, gold.rubric, names)
 
 

@@ -18,7 +18,7 @@ from judge.workspace.formats.runs import RunRecord
 from judge.workspace.root import Workspace
 from judge.workspace.runs import Output, matches, too_large
 from judge.workspace.sources.cells import CellSource, SourceCell
-from judge.workspace.storage.answers import find_row, named_rubrics, read_rows, row_ids, systems_of
+from judge.workspace.storage.answers import find_rows, named_rubrics, read_rows, row_ids, systems_of
 from judge.workspace.storage.database import Database
 from judge.workspace.suites import Task
 
@@ -123,8 +123,12 @@ class TableSource(CellSource):
             yield TableCell(key, body, module, self._reader)
 
     def cell(self, key: CellKey) -> SourceCell:
-        row = find_row(self._database, key)
-        return self.cell_of(row or AnswerRow(task_id=key.task_id, system=key.system, trial=key.trial))
+        return next(self.cells_at([key]))
+
+    def cells_at(self, keys: Sequence[CellKey]) -> Iterator[SourceCell]:
+        rows = find_rows(self._database, keys)
+        for key in keys:
+            yield self.cell_of(rows.get(key) or AnswerRow(task_id=key.task_id, system=key.system, trial=key.trial))
 
     def rubric_names(self) -> set[str | None]:
         return {name or self._reader.rubric for name in named_rubrics(self._database, self.name)}

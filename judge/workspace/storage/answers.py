@@ -137,8 +137,16 @@ def read_rows(database: Database, run: str, ids: Sequence[int]) -> Iterator[tupl
 
 
 def find_row(database: Database, key: CellKey) -> AnswerRow | None:
-    rows = database.query("SELECT body FROM answers WHERE run = ? AND system = ? AND task_id = ? AND trial = ?", *key)
-    return AnswerRow.model_validate_json(rows[0][0]) if rows else None
+    return find_rows(database, [key]).get(key)
+
+
+def find_rows(database: Database, keys: Sequence[CellKey]) -> dict[CellKey, AnswerRow]:
+    """For some cells of one run."""
+    tasks, wanted = sorted({key.task_id for key in keys}), set(keys)
+    places = ", ".join("?" * len(tasks))
+    sql = f"SELECT run, system, task_id, trial, body FROM answers WHERE run = ? AND task_id IN ({places})"
+    found = ((CellKey(*key), body) for *key, body in database.query(sql, keys[0].run, *tasks))
+    return {key: AnswerRow.model_validate_json(body) for key, body in found if key in wanted}
 
 
 def systems_of(database: Database, run: str) -> list[str]:

@@ -1,8 +1,9 @@
 import pytest
 from hypothesis import given, strategies as st
 
+from judge.analysis import judges_reasons
 from judge.errors import InputError
-from judge.scoring.explanations import open_doubts, score_note
+from judge.scoring.explanations import open_doubts
 from judge.scoring.rules import ticked_components
 from judge.workspace.formats.findings import FactAnswer, Finding, FindingAnswer
 from judge.workspace.formats.results import ConditionAnswer, Proposal
@@ -103,13 +104,13 @@ def test_a_rubric_says_what_conditions_cost_and_one_with_no_table_has_the_defaul
 def test_checks_alone_say_what_nobody_has_read():
     findings = [finding(check, "pass", True) for check, row in PRACT.checks.items() if row.assesses]
     whole, with_conditions = verdict_on(findings), verdict_on(findings, conditions=["One.", "Two."])
-    assert (whole.assessed, whole.unread, score_note(whole)) == (100, [], "")
+    assert (whole.assessed, whole.unread, judges_reasons(whole, None).why) == (100, [], "")
     assert (with_conditions.final_score, with_conditions.assessed) == (100, 50)
-    assert score_note(with_conditions) == "no fault found; 2 conditions unread"
+    assert judges_reasons(with_conditions, None).why == "no fault found; 2 conditions unread"
     guess = verdict_on([finding("facts", "fail", detail="Paris is not in the answer")])
-    assert (guess.final_score, score_note(guess)) == (
+    assert (guess.final_score, judges_reasons(guess, None).why) == (
         0,
-        "not found: facts (x): Paris is not in the answer; 1 finding unread",
+        "not found: Fact (X): Paris is not in the answer; 1 finding unread",
     )
 
 
