@@ -61,7 +61,8 @@ def ragtruth(data: Path, files: CallFiles) -> None:
         tag_modes(workspace, ["ragtruth"], models(files), lambda *_: None)
         found = explain_runs(Store(workspace.database), ["ragtruth"], examples=len(rows))
     print(f"{files.finish().to_ask} calls to ask. People failed {found.failures} of {found.cells} answers.")
-    types = {row["task_id"]: {span["type"] for span in row["spans"]} for row in rows}
+    # The types are "Evident" or "Subtle", then "Conflict" or "Baseless Info".
+    types = {row["task_id"]: {span["type"].partition(" ")[2] for span in row["spans"]} for row in rows}
     for name, count in Counter(name for own in types.values() for name in own).most_common():
         print(f"  {name}: {count} answers, {count / len(rows):.0%}")
     for mode in found.modes:

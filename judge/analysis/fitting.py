@@ -48,11 +48,11 @@ class FamilyFit:
 
 
 def family_fit(part: ScoreTable, metric: Metric) -> FamilyFit | None:
-    """Of the family of a part of one run. None where the run has no judge, or no random score."""
+    """Of the family of a part of one run. None where nothing has judged it, or it has no random score."""
     store, name = part.store, part.info.name
-    if not part.judge or name not in _labelled_runs(part):
+    if name not in _labelled_runs(part) or (not part.judge and np.isnan(metric.judged(part)).all()):
         return None
-    judges = tuple((judge.name, judge.sha256) for judge in (part.judge, *part.panel))
+    judges = tuple((judge.name, judge.sha256) for judge in (part.judge, *part.panel) if judge)
     kind = judges, part.info.rubric and part.info.rubric.sha256, part.info.scale, frozenset(part.info.criteria)
     tables = store.remember(("family", kind), lambda: relatives(part), part.stamps)
     fit = store.remember(("fit", kind, metric), lambda: _fit(tables, metric), part.stamps)

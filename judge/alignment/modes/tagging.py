@@ -61,6 +61,8 @@ def tag_modes(
             score_run(workspace, run, progress=progress)
     if not options and not modes:
         return done
+    for run in runs if options else ():  # A run with no work to read is refused before anything is spent.
+        stored_source(workspace, run).count()
     path, options = modes or _usual_file(workspace, runs), options and options.with_defaults(workspace.settings)
     if options and not modes and not path.exists():
         opinions = list[Opinion]()
@@ -126,16 +128,19 @@ def _tags(
     workspace: Workspace, run: str, modes: Sequence[Mode], options: ModelOptions, progress: Progress, done: TaggedRuns
 ) -> list[dict[str, object]]:
     left = None if options.budget is None else max(0.0, options.budget - done.usage.charged_usd)
-    panel, total = Panel(replace(options, budget=left), workspace), len(Store(workspace.database).cells(run))
+    panel, store = Panel(replace(options, budget=left), workspace), Store(workspace.database)
+    states, has_folder = store.cells(run), store.run(run).folder
     tags, failed = list[dict[str, object]](), Counter[str]()
 
     def take(cell: CellInfo, opinion: Opinion) -> None:
-        failed.update([opinion.error] if opinion.error else [])
-        seen = {"gold_sha256": cell.gold and cell.gold.gold_sha256, "output_sha256": cell.output_sha256}
-        for mode, answer in zip(modes, opinion.answers.get("conditions", {}).values(), strict=False):
+        state = states.get(cell.key)
+        if opinion.error or not state or (has_folder and state.output_sha256 != cell.output_sha256):
+            failed[opinion.error or _("the cell or its gold card changed after this judge scored it; score again")] += 1
+            return
+        for mode, answer in zip(modes, opinion.answers["conditions"].values(), strict=True):
             said = {"met": answer.met, "reason": answer.reason, "quote": answer.quote if answer.found else ""}
-            tags.append(cell.key._asdict() | seen | said | {"mode": mode.key, "model": panel.name})
-        progress("Tagging", len(tags) // len(modes) + failed.total(), total)
+            tags.append(cell.key._asdict() | state._asdict() | said | {"mode": mode.key, "model": panel.name})
+        progress("Tagging", len(tags) // len(modes) + failed.total(), len(states))
 
     done.usage.add(panel.ask(_inquiries(workspace, run, modes, options, progress), take))
     done.warnings += [

@@ -98,21 +98,17 @@ def _losses(record: Verdict | ExpertScore, run: RunInfo, top: float) -> Iterator
         yield "rule", rule, (raw - (record.final_score or 0)) / len(record.rules), verdict.said if verdict else ""
     parts, deductions = run.rubric.components if run.rubric else {}, verdict.deductions if verdict else []
     worth = {name: part.weight / (part.high - part.low) for name, part in parts.items()}
-    taken = Counter[str]()
-    for each in deductions:
-        taken.update(each.points)
+    taken = sum((Counter(each.points) for each in deductions), Counter[str]())
     given = {
         name: (parts[name].high if name in parts else top) - points
         for name, points in record.components.items()
         if points is not None
     }
     lacks = {name: max(lack, 0) * worth.get(name, 1) for name, lack in ({**taken} | given).items()}
-    if not (whole := sum(lacks.values())):
-        yield "criterion", "total", top - raw, ""
-        return
-    reasons = verdict.proposal.reasons if verdict and verdict.proposal else {}
-    for name, lack in lacks.items():
-        yield "criterion", name, (top - raw) * lack / whole, reasons.get(name, "")
-    for each in deductions:
+    whole, reasons = sum(lacks.values()), verdict.proposal.reasons if verdict and verdict.proposal else {}
+    for name, lack in lacks.items() if whole else [("total", 1)]:
+        yield "criterion", name, (top - raw) * lack / (whole or 1), reasons.get(name, "")
+    for each in deductions:  # In a cell that passes or fails they have no points, and share alike.
         lack = sum(points * worth.get(name, 1) for name, points in each.points.items())
-        yield "check", each.check, (top - raw) * lack / whole, joined(": ", filter(None, [each.subject, each.said]))
+        share = lack / whole if taken and whole else (record.final_score == 0) / len(deductions)
+        yield "check", each.check, (top - raw) * share, joined(": ", filter(None, [each.subject, each.said]))

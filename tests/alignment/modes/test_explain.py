@@ -230,3 +230,20 @@ def test_a_mode_that_grew_is_told_from_one_that_did_not_and_never_across_models(
     assert (old.name, old.a, old.b, old.could_be_chance) == ("Old rate", 0.125, 0.5, False) and rude.could_be_chance
     explain("july", "--model", "openai/other")
     assert not changes()
+
+
+def test_a_cell_that_passes_or_fails_is_charged_to_the_check_that_failed_it(tmp_path):
+    cells = [{"prompt": f"{n} + 1?", "answer": str(n + (n > 0)), "expected": n + 1} for n in range(4)]
+    judge.score(cells, name="sums", workspace=tmp_path)
+    first = judge.explain("sums", workspace=tmp_path)["points_lost"][0]
+    assert (first["kind"], first["name"], first["cells"], first["points"]) == ("check", "expected", 1, 25)
+
+
+def test_ticks_correct_a_run_that_no_judge_has_scored(explain, tmp_path):
+    lines = [f"q{n},anna,Q{n},A{n}{' as of last year' * (n % 3 == 0)},{1 + n % 5}" for n in range(30)]
+    write(tmp_path, {"s.csv": "\n".join(["task_id,rater,prompt,answer,score", *lines])})
+    judge.import_scores(tmp_path / "s.csv", "bare", workspace=tmp_path, scale=(1, 5))
+    assert explain("bare")[0]["points_lost"][0]["basis"] == "experts"
+    tick(tmp_path, {(f"q{n}", "bare"): n % 2 for n in range(20)}, "bare", random=True)
+    rate = explain("bare", answer=None)[0]["modes"][0]["rate"]
+    assert rate["basis"] == "calibrated" and rate["low"] < 0.5 < rate["high"]
