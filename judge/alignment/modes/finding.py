@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from judge.analysis import CellStanding, ScoreTable, cells_of, failed_cells, remarks_on, scale_of
+from judge.analysis import CellStanding, ScoreTable, cells_of, failed_cells, reasons_of, scale_of
 from judge.errors import InputError, listed
 from judge.llm import BadReply
 from judge.messages import _
@@ -62,18 +62,19 @@ def modes_inquiry(workspace: Workspace, table: ScoreTable) -> Inquiry[None]:
         )
     sample = sorted(rows, key=lambda row: (not commented[row], not failed[row], digest(table.keys[row])))
     rivals = sorted(names if len(names := set(table.system)) > 1 else ())
-    told = (_told(workspace, cell, rivals) for cell in cells_of(table.where(np.array(sample[:MOST_FAILURES]))))
+    told = (_told(workspace, table, cell, rivals) for cell in cells_of(table.where(np.array(sample[:MOST_FAILURES]))))
     form = Form([Section("work", "failures", "\n\n".join(told))], [ModesQuestion()])
     return Inquiry(None, Path(__file__).with_name("finding.md").read_text(encoding="utf-8").strip(), form)
 
 
-def _told(workspace: Workspace, cell: CellStanding, rivals: Sequence[str]) -> str:
-    source = open_stored_cell(workspace, cell.verdict.key)
+def _told(workspace: Workspace, table: ScoreTable, cell: CellStanding, rivals: Sequence[str]) -> str:
+    source = open_stored_cell(workspace, cell.verdict.key, table.store)
+    remarks = reasons_of(cell, table.runs[cell.verdict.run].rubric, most=None).remarks
     mask, answer = source.masker(rivals), source.output.answer if source.output else ""
     parts = {
         "Task": _shortened(source.task.prompt, _TASK_LENGTH),
         "Answer": _shortened(mask(answer), _ANSWER_LENGTH),
-        "Faults": _shortened(mask(" | ".join(remarks_on(cell))), _REMARKS_LENGTH),
+        "Faults": _shortened(mask(" | ".join(each.text for each in remarks if each.text)), _REMARKS_LENGTH),
     }
     return "\n".join(f"{label}: {text}" for label, text in parts.items() if text)
 

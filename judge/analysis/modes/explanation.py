@@ -5,14 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from judge.analysis.cell_reasons import reasons_of
 from judge.analysis.estimation import combined, estimate
 from judge.analysis.loading import load_scores
-from judge.analysis.modes.losses import FailedCell, PointsLost, failed_cells, points_lost, remarks_on
+from judge.analysis.modes.losses import FailedCell, PointsLost, failed_cells, points_lost
 from judge.analysis.modes.rates import ModeMetric, basis_of, mode_metric, one_sided_raters
 from judge.analysis.standing import cells_of
 from judge.analysis.table import ScoreTable
 from judge.errors import listed
-from judge.messages import _, joined
+from judge.messages import _
 from judge.stats import Floats, Interval, Mask
 from judge.workspace import MODE_PREFIX, Store, modes_files, modes_of
 
@@ -80,7 +81,7 @@ def explain_runs(
         *(list(table.runs), int(table.scorable.sum()), int(failed.sum())),
         [each for part in table.by_run.values() for each in points_lost(part)],
         sorted(modes, key=lambda mode: -(mode.rate.value or 0)),
-        [FailedCell(*cell.verdict.key, joined(" ", remarks_on(cell)[:2])) for cell in left],
+        [FailedCell(*cell.verdict.key, reasons_of(cell, table.runs[cell.verdict.run].rubric).why) for cell in left],
         files.get(first),
         list(_notes(table, modes, metrics, int((np.isnan(has).any(axis=0) & table.scorable).sum()))),
     )

@@ -8,7 +8,8 @@ from typing import Literal
 import numpy as np
 
 from judge.analysis.audit.baselines import scale_of
-from judge.analysis.standing import CellStanding, cells_of
+from judge.analysis.cell_reasons import reasons_of
+from judge.analysis.standing import cells_of
 from judge.analysis.table import ScoreTable, pass_line
 from judge.messages import joined
 from judge.scoring import gives_zero
@@ -53,16 +54,6 @@ def failed_cells(table: ScoreTable) -> Mask:
     return np.asarray(table.scorable & (table.score < [marks[run] for run in table.run]))
 
 
-def remarks_on(cell: CellStanding) -> list[str]:
-    """What people, the judge and the checks held against a cell, in that order."""
-    verdict, proposal = cell.verdict, cell.verdict.proposal
-    said = [cell.ruling.reason] if cell.ruling else []
-    said += [text for each in cell.experts for text in (each.comment, *(f"“{quote}”" for quote in each.passages))]
-    said += [verdict.said if verdict.status != "unjudged" else "", verdict.details.get("comment", "")]
-    said += [joined(": ", filter(None, [each.check, each.subject, each.said])) for each in verdict.deductions]
-    return list(dict.fromkeys(filter(None, [*said, *(proposal.reasons.values() if proposal else ())])))
-
-
 def points_lost(table: ScoreTable) -> list[PointsLost]:
     """Of one run, rules and checks before criteria: by its judge, or by its experts where no judge gave a score."""
     by_judge = not np.isnan(table.judged).all()
@@ -78,7 +69,10 @@ def points_lost(table: ScoreTable) -> list[PointsLost]:
         for kind, name, lost, why in losses:
             points[kind, name] += lost / len(records) / int(counted.sum())
             if lost > worst.get((kind, name), (0,))[0]:
-                worst[kind, name] = lost, FailedCell(*cell.verdict.key, why or joined(" ", remarks_on(cell)[:1]))
+                worst[kind, name] = (
+                    lost,
+                    FailedCell(*cell.verdict.key, why or reasons_of(cell, table.info.rubric, most=1).why),
+                )
         for cause in {each[:2] for each in losses}:
             systems[cause][cell.verdict.system] += 1
     return [
