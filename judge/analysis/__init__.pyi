@@ -51,7 +51,7 @@ from .modes.explanation import (
     ModeRate as ModeRate,
     explain_runs as explain_runs,
 )
-from .modes.losses import FailedCell as FailedCell, failed_cells as failed_cells, remarks_on as remarks_on
+from .modes.losses import FailedCell as FailedCell, failed_cells as failed_cells
 from .modes.rates import ModeChange as ModeChange, mode_changes as mode_changes
 from .notes import (
     doubts_of as doubts_of,
