@@ -32,9 +32,11 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 from support.simulated_runs import KINDS, SimulatedRun, lead_between, simulated_run
 
-from judge.stats.agreement import association, reliability
-from judge.stats.calibration import calibrate
-from judge.stats.estimation import estimate, paired_difference
+from judge.stats.agreement.association import association
+from judge.stats.agreement.reliability import reliability
+from judge.stats.calibration.fitting import calibrate
+from judge.stats.estimation.differences import paired_difference
+from judge.stats.estimation.means import estimate
 
 
 def load_ratings(folder, scale):

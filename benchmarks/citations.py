@@ -19,7 +19,7 @@ from typing import Any
 from pypdf import PdfReader
 
 from judge.checks import Cell, run_checks
-from judge.readers.corpus import Corpus, index_pdf
+from judge.readers.corpus.index import Corpus, index_pdf
 from judge.suites.generation import write_series
 from judge.text import decode, letters_and_digits
 from judge.workspace import Task

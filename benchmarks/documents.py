@@ -27,11 +27,12 @@ from docx.shared import Cm, Pt
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from judge.checks import run_checks
-from judge.readers.documents import read_document
 from judge.readers.documents.layout import Standard, lay_out
 from judge.readers.documents.pages import ESTIMATE_ERROR, RENDERING_ERROR, Pages, length_of
+from judge.readers.documents.reading import read_document
 from judge.readers.documents.rendering import read_rendering
-from judge.readers.office import convert, find_libreoffice
+from judge.readers.office.conversion import convert
+from judge.readers.office.discovery import find_libreoffice
 from tests.support.cells import make_cell
 from tests.support.documents import prose
 

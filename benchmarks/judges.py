@@ -18,7 +18,7 @@ from scipy import stats
 
 from calibration import SimulatedRun, load_ratings, simulated_run
 from judge.stats.agreement.contests import contest, held_out
-from judge.stats.estimation import estimate
+from judge.stats.estimation.means import estimate
 
 HANNA_SCALE = (1, 5)
 SLIPS = {"pass or fail, 88% right": 0.12, "pass or fail, 95% right": 0.05}

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import pypdf
 
-from judge.readers.office import find_libreoffice
+from judge.readers.office.discovery import find_libreoffice
 from judge.suites.generation import write_series
 
 WARM_RUNS = 3

@@ -22,14 +22,14 @@ from random import Random
 import openpyxl
 
 from judge.checks import Cell, run_checks
-from judge.readers.corpus import Corpus
+from judge.readers.corpus.index import Corpus
 from judge.readers.engines import engine_worker
-from judge.readers.office import find_libreoffice
-from judge.readers.workbooks import read_workbook
+from judge.readers.office.discovery import find_libreoffice
 from judge.readers.workbooks.calculation import agreed, alike
 from judge.readers.workbooks.contents import ErrorValue
 from judge.readers.workbooks.references import OUTSIDE
 from judge.readers.workbooks.shapes import known_functions
+from judge.readers.workbooks.workbook import read_workbook
 from judge.workspace import Task
 from judge.workspace.formats.gold import parse_card
 

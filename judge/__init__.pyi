@@ -11,5 +11,5 @@ from .api import (
 from .checks.cell import Cell as Cell
 from .checks.registry import ask as ask, check as check, failed as failed, passed as passed, unknown as unknown
 from .errors import InputError as InputError
-from .stats.calibration import calibrate as calibrate
-from .stats.estimation import estimate as estimate
+from .stats.calibration.fitting import calibrate as calibrate
+from .stats.estimation.means import estimate as estimate

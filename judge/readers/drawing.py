@@ -56,7 +56,7 @@ def draw(name: str, content: Path | bytes, cache: Path, limits: Limits) -> Drawi
             if kind.native and (found := identify(made, limits)).kind != made.suffix[1:]:
                 raise Unreadable(_("it is {what}", what=found.description))
             if kind.main_part[0]:
-                from judge.readers.office import convert
+                from judge.readers.office.conversion import convert
 
                 [made] = convert([made], kind.drawn_as, Path(folder), SECONDS)
             os.replace(made, path)

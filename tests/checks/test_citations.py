@@ -2,7 +2,7 @@ import docx
 import pytest
 
 from judge.checks import check_gold, run_checks
-from judge.readers.corpus import Corpus
+from judge.readers.corpus.index import Corpus
 from judge.workspace import Task
 from tests.support.cells import card, findings, make_cell
 from tests.support.pdfs import write_pdf

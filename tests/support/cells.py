@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from judge.checks import Cell, run_checks
-from judge.readers.corpus import Corpus
+from judge.readers.corpus.index import Corpus
 from judge.workspace import Task
 from judge.workspace.formats.gold import parse_card
 

@@ -6,7 +6,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from judge.readers.office import find_libreoffice
+from judge.readers.office.discovery import find_libreoffice
 
 needs_libreoffice = pytest.mark.skipif(find_libreoffice() is None, reason="LibreOffice is not installed")
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from judge.stats.estimation import Contestant, lead_over
+from judge.stats.estimation.comparisons import Contestant, lead_over
 
 
 class SimulatedRun(NamedTuple):

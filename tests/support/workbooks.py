@@ -10,7 +10,7 @@ import pytest
 from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.table import Table
 
-from judge.readers.office import find_libreoffice
+from judge.readers.office.discovery import find_libreoffice
 from tests.support.cells import findings
 
 # ИТ spent 100 + 250 + 175 = 525, and all three 1305.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from judge.checks.execution import Executor
+from judge.checks.execution.executors import Executor
 from judge.checks.inspection.cache import InspectionCache, cache_key
 from judge.checks.inspection.inspection import Inspection, Job, JudgeMaterial, inspect_cell
 from judge.errors import Trouble, trouble_in

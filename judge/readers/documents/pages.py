@@ -10,7 +10,7 @@ from judge.messages import _, message_of
 from judge.readers.documents.content import Document
 from judge.readers.documents.layout import Standard, lay_out, weigh
 from judge.readers.documents.rendering import Rendering, render
-from judge.readers.office import find_libreoffice
+from judge.readers.office.discovery import find_libreoffice
 
 # Shares of the length, from benchmarks/documents.py; docs/documents.md has the measurements.
 ESTIMATE_ERROR = 0.15

@@ -9,7 +9,7 @@ from judge.errors import Unreadable
 from judge.messages import _
 from judge.readers.documents.content import Document
 from judge.readers.documents.flow import FlowSection
-from judge.readers.office import convert
+from judge.readers.office.conversion import convert
 
 TIME_LIMIT = 40  # seconds
 _FALLBACK_FONTS = ("DejaVu", "Noto", "Caladea")

@@ -28,7 +28,7 @@ class XlsxFile(FileContent):
     drawn_as = 'pdf:calc_pdf_Export:{"SinglePageSheets":{"type":"boolean","value":"true"}}'
 
     def __init__(self, path: Path) -> None:
-        from judge.readers.workbooks import read_workbook
+        from judge.readers.workbooks.workbook import read_workbook
 
         self.path, self.workbook = path, read_workbook(path)
 

@@ -24,7 +24,7 @@ class DocxFile(FileContent):
     drawn_as = "pdf"
 
     def __init__(self, path: Path) -> None:
-        from judge.readers.documents import read_document
+        from judge.readers.documents.reading import read_document
 
         self.path, self.document = path, read_document(path)
 
@@ -86,7 +86,7 @@ class DocxFile(FileContent):
         return ContentView.model_construct(blocks=list(self._blocks()), notes=notes)
 
     def _blocks(self) -> Iterator[Block]:
-        from judge.readers.documents import DocumentTable
+        from judge.readers.documents.content import DocumentTable
 
         for block in self.document.blocks:
             if isinstance(block, DocumentTable):

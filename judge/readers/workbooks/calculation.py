@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from judge.messages import _, joined
-from judge.readers.office import find_libreoffice
+from judge.readers.office.discovery import find_libreoffice
 from judge.readers.workbooks.addresses import Address
 from judge.readers.workbooks.contents import Contents, ErrorValue, Value
 from judge.readers.workbooks.dependencies import Dependencies

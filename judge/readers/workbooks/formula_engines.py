@@ -11,7 +11,7 @@ from typing import Any
 from judge.errors import Unreadable
 from judge.messages import _
 from judge.readers.engines import ask_engine
-from judge.readers.office import convert
+from judge.readers.office.conversion import convert
 from judge.readers.workbooks.addresses import Address
 from judge.readers.workbooks.contents import ErrorValue, Value
 from judge.readers.workbooks.dependencies import Dependencies

@@ -8,8 +8,8 @@ import numpy as np
 
 from judge.messages import _, message_of
 from judge.stats.calibration.cells import Codes, Floats, Mask
-from judge.stats.estimation import share_interval
 from judge.stats.estimation.corrections import t_quantile
+from judge.stats.estimation.shares import share_interval
 
 MOST_GROUPS = 50
 FEWEST_TASKS = 5

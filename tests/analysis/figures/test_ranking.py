@@ -7,7 +7,7 @@ import pytest
 
 from judge.analysis import estimate_runs, load_figures
 from judge.stats import holm
-from judge.stats.estimation import estimate
+from judge.stats.estimation.means import estimate
 from judge.workspace import Ruling
 from tests.support.simulated_runs import lead_between
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from judge.checks.execution import open_executor
+from judge.checks.execution.opening import open_executor
 from judge.errors import InputError
 from judge.suites.generation import write_sample
 from judge.workspace.formats.limits import Limits

@@ -1,6 +1,6 @@
 import pytest
 
-from judge.checks.execution import open_executor
+from judge.checks.execution.opening import open_executor
 from judge.workspace.formats.limits import Limits
 from tests.support.jobs import act
 

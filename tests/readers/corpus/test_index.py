@@ -4,7 +4,7 @@ import pytest
 from pypdf import PdfWriter
 
 from judge.errors import Unreadable
-from judge.readers.corpus import Corpus, index_pdf
+from judge.readers.corpus.index import Corpus, index_pdf
 from judge.readers.corpus.pdfs import parse_pdf
 from judge.text import Haystack, contains_quote
 from tests.support.pdfs import write_pdf

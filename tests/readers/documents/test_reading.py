@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from judge.errors import Unreadable
-from judge.readers.documents import read_document
+from judge.readers.documents.reading import read_document
 from tests.support.documents import cell, heading, paragraph, run, table, write_docx
 
 WHITE = '<w:color w:val="FFFFFF"/>'

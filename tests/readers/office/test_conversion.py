@@ -16,7 +16,8 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
 
 from judge.errors import InputError, Trouble, Unreadable
-from judge.readers.office import convert, find_libreoffice
+from judge.readers.office.conversion import convert
+from judge.readers.office.discovery import find_libreoffice
 from tests.support.documents import drawing, needs_libreoffice
 
 posix = pytest.mark.skipif(os.name != "posix", reason="the stand-in for soffice is a shell script")
@@ -118,7 +119,7 @@ def test_the_time_limit_ends_the_whole_tree(soffice, tmp_path):
 @posix
 def test_a_killed_caller_leaves_nothing_behind(soffice, tmp_path):
     soffice(f"sleep 600 & echo $! > '{tmp_path}/new'; mv '{tmp_path}/new' '{tmp_path}/pid'; wait")
-    code = "import sys, pathlib, judge.readers.office as o; p = pathlib.Path(sys.argv[1]); "
+    code = "import sys, pathlib, judge.readers.office.conversion as o; p = pathlib.Path(sys.argv[1]); "
     code += "o.convert([p], 'pdf', p.parent, 600)"
     with subprocess.Popen([sys.executable, "-c", code, source(tmp_path)]) as caller:
         started = eventually((tmp_path / "pid").exists)

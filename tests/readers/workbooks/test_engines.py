@@ -4,10 +4,10 @@ import pytest
 
 from judge.errors import Trouble
 from judge.readers import engines as host
-from judge.readers.workbooks import read_workbook
 from judge.readers.workbooks.addresses import Address
 from judge.readers.workbooks.formula_engines import NAME_ERROR, InputChange
 from judge.readers.workbooks.shapes import known_functions
+from judge.readers.workbooks.workbook import read_workbook
 from tests.support.workbooks import (
     bundled_engines_only,  # noqa: F401
     write_workbook,

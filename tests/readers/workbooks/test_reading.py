@@ -7,9 +7,10 @@ from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
 from judge.errors import Unreadable
 from judge.readers.files.excel import XlsxFile
-from judge.readers.workbooks import read_workbook, reading
+from judge.readers.workbooks import reading
 from judge.readers.workbooks.calculation import agreed, alike
 from judge.readers.workbooks.contents import ErrorValue
+from judge.readers.workbooks.workbook import read_workbook
 from tests.support.workbooks import (
     SOURCE,
     bundled_engines_only,  # noqa: F401

@@ -2,8 +2,12 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from judge.stats.agreement import alt_test, association, decisions, harshness, length_bias, reliability
+from judge.stats.agreement.association import association
+from judge.stats.agreement.decisions import decisions
+from judge.stats.agreement.reliability import harshness, reliability
+from judge.stats.agreement.replacement import alt_test
 from judge.stats.agreement.trust import assess_trust
+from judge.stats.agreement.verbosity import length_bias
 
 GAP = np.nan
 

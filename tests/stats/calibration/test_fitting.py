@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from hypothesis import given, settings, strategies as st
 
-from judge.stats.calibration import ScoreMap, calibrate, fit_map
 from judge.stats.calibration.cells import cells_from
-from judge.stats.estimation import estimate
+from judge.stats.calibration.fitting import calibrate
+from judge.stats.calibration.maps import ScoreMap, fit_map
+from judge.stats.estimation.means import estimate
 from tests.support.simulated_runs import simulated_run
 
 

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given, strategies as st
 from scipy import stats
 
-from judge.stats.estimation import paired_difference, share_interval
+from judge.stats.estimation.differences import paired_difference
+from judge.stats.estimation.shares import share_interval
 
 
 @given(st.integers(0, 200), st.integers(0, 200))

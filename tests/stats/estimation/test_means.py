@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from judge.stats.estimation import estimate
+from judge.stats.estimation.means import estimate
 from tests.support.simulated_runs import lead_between, simulated_run
 
 

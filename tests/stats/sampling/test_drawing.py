@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from hypothesis import given, strategies as st
 
-from judge.stats.sampling import deal, draw
+from judge.stats.sampling.dealing import deal
+from judge.stats.sampling.drawing import draw
 
 
 def test_every_cell_has_the_stated_chance_even_in_a_tiny_stratum():

@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given, strategies as st
 from openpyxl.workbook.defined_name import DefinedName
 
-from judge.readers.documents import read_document
-from judge.readers.workbooks import read_workbook
+from judge.readers.documents.reading import read_document
+from judge.readers.workbooks.workbook import read_workbook
 from judge.scoring.entries import corpus_of
 from judge.suites.probing.copies import Original
 from judge.suites.probing.planting import plant
