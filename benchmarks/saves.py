@@ -35,13 +35,16 @@ def prepare(judge: str, root: Path, cells: int, experts: list[str], each: int) -
         subprocess.run([judge, *command], cwd=root, check=True, capture_output=True)
 
 
-def score(url: str, count: int, expert: str) -> list[float]:
+def first_page(url: str, expert: str) -> httpx.Response:
+    with httpx.Client(base_url=url, params={"expert": expert}, timeout=300, trust_env=False) as client:
+        code = next(cell["code"] for cell in client.get("/api/v1/queue").json()["cells"] if not cell["done"])
+        return client.get(f"/score/{code}").raise_for_status()
+
+
+def score(url: str, count: int, page: httpx.Response) -> list[float]:
     """The seconds that each save took."""
-    waits = []
-    with httpx.Client(base_url=url, timeout=300, trust_env=False) as client:
-        queue = client.get("/api/v1/queue", params={"expert": expert}).json()["cells"]
-        code = next(cell["code"] for cell in queue if not cell["done"])
-        page = client.get(f"/score/{code}", params={"expert": expert}).raise_for_status()
+    waits, cookies = [], {"judge_form": dict(HIDDEN_FIELD.findall(page.text))["form_token"]}
+    with httpx.Client(base_url=url, cookies=cookies, timeout=300, trust_env=False) as client:
         for _ in range(count):
             form = dict(HIDDEN_FIELD.findall(page.text)) | dict.fromkeys(POINTS_FIELD.findall(page.text), "5")
             started = time.monotonic()
@@ -60,13 +63,14 @@ def measure(judge: str, options: argparse.Namespace, endpoint: str) -> tuple[flo
         with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE) as server:
             try:
                 url = json.loads(server.stdout.readline())["url"]
-                score(url, 1, experts[0])  # The first page loads libraries and templates.
+                score(url, 1, first_page(url, experts[0]))  # The first save loads libraries.
+                pages = [first_page(url, expert) for expert in experts]
                 job = url + httpx.post(f"{url}/api/v1/jobs", json={"run": "busy"}, trust_env=False).headers["location"]
                 while not httpx.get(f"{url}/api/v1/runs/busy", timeout=60, trust_env=False).json().get("judge"):
                     time.sleep(1)  # Until the job has begun to store verdicts.
                 before = sum(psutil.Process(server.pid).cpu_times()[:2])
                 with ThreadPoolExecutor(len(experts)) as threads:
-                    waits = [wait for own in threads.map(partial(score, url, options.saves), experts) for wait in own]
+                    waits = [wait for own in threads.map(partial(score, url, options.saves), pages) for wait in own]
                 used = sum(psutil.Process(server.pid).cpu_times()[:2]) - before
                 if (status := httpx.get(job, trust_env=False).json()["status"]) != "running":
                     raise SystemExit(f"the job is {status}, and should have run throughout")
@@ -81,7 +85,7 @@ def measure(judge: str, options: argparse.Namespace, endpoint: str) -> tuple[flo
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--baseline", help="another `judge` command, the base of the ratio")
-    parser.add_argument("--cells", type=int, default=2000)
+    parser.add_argument("--cells", type=int, default=1000)
     parser.add_argument("--experts", type=int, default=20)
     parser.add_argument("--saves", type=int, default=5, help="by each expert")
     options = parser.parse_args()

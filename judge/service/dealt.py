@@ -18,12 +18,13 @@ def queue_of(records: Records, expert: str) -> list[Assignment]:
     cells from working through them in step.
     """
     name, saves = expert.casefold(), records.desk_saves()
-
-    def read() -> list[Assignment]:
-        return sorted(expert_queue(records, expert), key=lambda each: digest([each.code, name]))
-
     linked = records.remember("linked cells", lambda: _linked_cells(records), saves.base)
-    queue = records.remember(("queue", name), read, (saves.base, sum(each.key in linked for each in saves.scores)))
+    stamp = saves.base, sum(each.key in linked for each in saves.scores)
+    # Everyone's queues are read at once, unless a declined cell may have gone to whoever took it.
+    whose = expert if expert_events(records, "declined") else None
+    dealt = records.remember(("queue", whose), lambda: expert_queue(records, whose), stamp)
+    own = {each.key: each for each in dealt if not each.expert or each.expert.casefold() == name}
+    queue = sorted(own.values(), key=lambda each: digest([each.code, name]))
     scores = counting_scores(records, [each.key for each in queue])
     queue = [each._replace(done=name in scores[each.key]) for each in queue]
     return sorted(queue, key=lambda each: not (each.expert or each.done) and bool(scores[each.key]))
