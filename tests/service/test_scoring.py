@@ -118,7 +118,7 @@ def test_a_form_keeps_what_was_typed_and_takes_a_decimal_comma(client, store, co
 
     for _ in range(2):
         assert client.post(address, data=form | {"points.evidence": "9,5"}).status_code == 303
-    client.post(address.replace("anna", "ANNA"), data=form)
+    client.post(address.replace("anna", "ANNA"), data=form_of(client, address))
     history = [(s.rater, s.final_score, s.source) for s in store.expert_scores("quuxly", history=True)]
     assert history == [("anna", 79.5, "web, blind"), ("anna", 80, "web, blind")]
 
