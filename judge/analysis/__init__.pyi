@@ -16,8 +16,9 @@ from .cell_reasons import (
     reasons_of as reasons_of,
     work_of as work_of,
 )
+from .comparison.changes import ScoreChange as ScoreChange
 from .comparison.costs import cost_of as cost_of, latency_of as latency_of
-from .comparison.runs import Comparison as Comparison, compare_runs as compare_runs
+from .comparison.runs import Comparison as Comparison, compare_in as compare_in, compare_runs as compare_runs
 from .estimates import (
     RunEstimate as RunEstimate,
     SystemDifference as SystemDifference,

@@ -1,11 +1,10 @@
 """Why a cell has its score, in the same words for the terminal, pages and private reports. They may quote the gold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
-from typing import NamedTuple
 
 from judge.analysis.standing import CellStanding, cells_of
 from judge.analysis.table import ScoreTable
@@ -13,7 +12,7 @@ from judge.errors import InputError
 from judge.experts import check_label, own_subject, rule_label, subject_label
 from judge.messages import _, joined, looked_up, ngettext
 from judge.scoring import unread_note
-from judge.workspace import PAGE_ROWS, CellKey, Rubric, SourceCell, Store, Verdict, Workspace, stored_source
+from judge.workspace import PAGE_ROWS, AboutCell, CellKey, Rubric, SourceCell, Store, Verdict, Workspace, stored_source
 
 EXCERPT_LENGTH = 300
 FAULTS_NAMED = 3
@@ -22,7 +21,8 @@ JUDGE = _("Judge")
 _SELF_EXPLAINED = ("correct", "required_files")
 
 
-class Remark(NamedTuple):
+@dataclass(frozen=True)
+class Remark:
     """What a lead, an expert or the judge gave, and why."""
 
     by: str
@@ -34,6 +34,7 @@ class Remark(NamedTuple):
 class CellReasons:
     """`answer` is the passage around `quote`, which was held against it, or else its start."""
 
+    cell: AboutCell
     question: str
     answer: str
     quote: str
@@ -44,7 +45,7 @@ class CellReasons:
         """The remarks in one line. The judge is named only beside people."""
         if [each.by for each in self.remarks] == [JUDGE]:
             return self.remarks[0].text
-        return joined("; ", (joined(": ", [each.by, each.text]) for each in self.remarks if each.text))
+        return _in_a_row(joined(": ", [each.by, each.text]) for each in self.remarks if each.text)
 
 
 def reasons_of(
@@ -55,18 +56,24 @@ def reasons_of(
     remarks = [Remark(ruling.lead, ruling.final_score, ruling.reason)] if ruling else []
     for score in cell.experts:
         said = [*map(rule_label, score.rules), score.comment, *(f"“{quote}”" for quote in score.passages)]
-        remarks.append(Remark(score.rater, score.final_score, joined("; ", filter(None, said))))
+        remarks.append(Remark(score.rater, score.final_score, _in_a_row(said)))
     if verdict.status != "unjudged" or not remarks:
         remarks.append(Remark(JUDGE, verdict.final_score, _judges_reason(verdict, rubric, most)))
     remarks = [
-        each._replace(text=_("no reason was given")) if each.score == 0 and not each.text else each for each in remarks
+        replace(each, text=_("no reason was given")) if each.score == 0 and not each.text else each for each in remarks
     ]
     quote, answer = next(filter(None, _quotes(cell)), ""), ""
     if work and (output := work.output):
         answer = _excerpt(output.answer, quote) or ", ".join(path.name for path in output.files)
         if verdict.output_sha256 not in (None, output.sha256):
             answer = _("(the answer has changed since it was scored)")
-    return CellReasons(_ends(work.task.prompt) if work else "", answer or _excerpt(quote, ""), quote, remarks)
+    return CellReasons(
+        AboutCell(**verdict.key._asdict()),
+        _ends(work.task.prompt) if work else "",
+        answer or _excerpt(quote, ""),
+        quote,
+        remarks,
+    )
 
 
 def judges_reasons(
@@ -95,14 +102,20 @@ def work_of(workspace: Workspace, store: Store, keys: Sequence[CellKey]) -> dict
     return {}
 
 
+def _in_a_row(parts: Iterable[str]) -> str:
+    """Joined by semicolons, but for those that end a sentence. Empty parts are left out."""
+    pieces = [piece for part in parts if part for piece in (part, " " if part[-1] in ".!?" else "; ")]
+    return joined("", pieces[:-1])
+
+
 def _judges_reason(verdict: Verdict, rubric: Rubric | None, most: int | None) -> str:
     faults = list(dict.fromkeys(filter(None, _faults(verdict, rubric))))
     more = len(faults[most:]) if most else 0
-    said = joined("; ", faults[:most] + [ngettext("{n} more fault", "{n} more faults", more)] * bool(more))
+    said = _in_a_row(faults[:most] + [ngettext("{n} more fault", "{n} more faults", more)] * bool(more))
     if verdict.status != "scored":
         return said
     clean = _("no fault found") if verdict.unread and not verdict.proposal else ""
-    return joined("; ", filter(None, [said or clean, unread_note([verdict])]))
+    return _in_a_row([said or clean, unread_note([verdict])])
 
 
 def _faults(verdict: Verdict, rubric: Rubric | None) -> Iterator[str]:

@@ -58,8 +58,7 @@ def with_peoples_scores(workspace: "Workspace", scoring: "Scoring") -> "Figures 
 
 def show_reasons(reasons: "CellReasons", label: str = "Answer") -> None:
     """An answer, and what was said of it."""
-    if reasons.answer:
-        say(f"  {label}: {reasons.answer}")
+    say(f"  {label}: {reasons.answer or '–'}")
     for each in reasons.remarks:
         say(
             f"    {each.by}, {number(each.score)}" + (f": {' '.join(each.text.split())[:600]}" if each.text else ""),

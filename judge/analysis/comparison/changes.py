@@ -1,26 +1,32 @@
 """The cells of two runs, paired by task: which were fixed, which broke, and which have no partner."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import product
 
 import numpy as np
 
+from judge.analysis.cell_reasons import CellReasons, reasons_in
 from judge.analysis.table import ScoreTable, pass_line
 from judge.stats import Floats
+from judge.workspace import Workspace
 
 PairKey = tuple[str, str]
 
 
 @dataclass(frozen=True)
 class ScoreChange:
+    """The cells that were asked for have their reasons `before` and `after`."""
+
     task_id: str
     system: str
     trial: int
     a: float
     b: float
+    before: CellReasons | None = None
+    after: CellReasons | None = None
 
 
 class Pairing:
@@ -62,15 +68,35 @@ class Pairing:
         scale = self._a.info.scale or next(((0, top) for top in (1, 100) if given <= {top}), None)
         return scale[0] + (scale[1] - scale[0]) * pass_line(self._b.info) / 100 if scale else None
 
-    def crossings(self) -> Iterator[ScoreChange]:
-        """The cells on opposite sides of the line. Trials pair in order, and a single one with each of the other's."""
+    def changes(self, workspace: Workspace, explained: slice, *, broke: bool) -> list[ScoreChange]:
+        """The cells that broke, or else those that were fixed; the largest change first."""
+        before, after = (each.tolist() for each in self._scores)
+        pairs = [(old, new) for old, new in self._crossings if (after[new] < before[old]) == broke]
+        pairs.sort(key=lambda pair: -abs(after[pair[1]] - before[pair[0]]))
+        a, b = self._a, self._b
+        changes = [
+            ScoreChange(b.task_id[new], b.system[new], int(max(a.trial[old], b.trial[new])), before[old], after[new])
+            for old, new in pairs
+        ]
+        rows = np.array(pairs[explained], int).reshape(-1, 2).T
+        sides = (reasons_in(workspace, table.where(own)) for table, own in zip((a, b), rows, strict=True))
+        changes[explained] = [
+            replace(change, before=old[1], after=new[1])
+            for change, old, new in zip(changes[explained], *sides, strict=True)
+        ]
+        return changes
+
+    @cached_property
+    def _crossings(self) -> list[tuple[int, int]]:
+        """The rows on opposite sides of the line. Trials pair in order, and a single one with each of the other's."""
         line, (before, after) = self.line, (each.tolist() for each in self._scores)
+        found = []
         for key in self.paired if line is not None else ():
             olds, news = self.first[key], self.second[key]
             for old, new in product(olds, news) if 1 in (len(olds), len(news)) else zip(olds, news, strict=False):
                 if before[old] < line <= after[new] or after[new] < line <= before[old]:
-                    trial = int(max(self._a.trial[old], self._b.trial[new]))
-                    yield ScoreChange(key[1], self._b.system[new], trial, before[old], after[new])
+                    found.append((old, new))
+        return found
 
 
 def names_of(keys: Sequence[PairKey]) -> list[str]:

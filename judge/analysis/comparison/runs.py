@@ -12,9 +12,11 @@ from judge.analysis.figures.caveats import card_warnings
 from judge.analysis.figures.figure import Figure, figure_of
 from judge.analysis.figures.gaps import Gap, gaps_between
 from judge.analysis.loading import load_scores, under
+from judge.analysis.modes.rates import ModeChange, mode_changes
 from judge.analysis.table import ScoreTable
 from judge.checks import Progress
 from judge.errors import InputError, listed
+from judge.messages import _, joined
 from judge.scoring import score_run
 from judge.stats import ROUNDING, Difference, Floats
 from judge.workspace import Store, Workspace
@@ -64,7 +66,10 @@ class RunDifference(Difference):
 
 @dataclass(frozen=True)
 class Comparison:
-    """`difference` is B less A; None where no task has a score in both. `absent` are A's tasks that B lacks."""
+    """`difference` is B less A; None where no task has a score in both. `absent` are A's tasks that B lacks.
+
+    `modes` are the changes of failure modes from A to B, and `trend_modes` from the first of three or more runs to B.
+    """
 
     a: Side
     b: Side
@@ -74,6 +79,8 @@ class Comparison:
     conclusion: str
     fixed: list[ScoreChange]
     broke: list[ScoreChange]
+    modes: list[ModeChange]
+    trend_modes: list[ModeChange]
     absent: list[str]
     warnings: list[str]
 
@@ -92,23 +99,33 @@ class Comparison:
         return reasons
 
 
-def compare_runs(workspace: Workspace, runs: Sequence[str], judge: str | None, progress: Progress) -> Comparison:
+def compare_runs(
+    workspace: Workspace, runs: Sequence[str], judge: str | None, progress: Progress, explained: slice
+) -> Comparison:
     """A run that was never scored is scored by checks first, which costs nothing."""
     store, names = Store(workspace.database), [workspace.run_name(run) for run in runs]
     for name in names:
         if judge is None and name in workspace.run_names() and not store.find_run(name):
             score_run(workspace, name, progress=progress)
-    parts = load_scores(store, names, judge).by_run
+    return compare_in(workspace, load_scores(store, names, judge), names, explained)
+
+
+def compare_in(workspace: Workspace, table: ScoreTable, names: Sequence[str], explained: slice) -> Comparison:
+    """`explained` picks, of the cells that broke and of those that were fixed, the ones whose reasons are read."""
+    parts = table.by_run
     trend = [figure_of(name, parts[name]) for name in names]
     first, second = parts[names[-2]], parts[names[-1]]
     a, b, stand_in = _on_one_basis(estimate(first), estimate(second))
-    pairing = Pairing(first, second, [_cell_scores(each, by_judge=bool(stand_in or a.fit or b.fit)) for each in (a, b)])
+    pairing = Pairing(
+        a.table, b.table, [_cell_scores(each, by_judge=bool(stand_in or a.fit or b.fit)) for each in (a, b)]
+    )
     if not pairing.first.keys() & pairing.second.keys():
         sides = zip(names[-2:], (pairing.first, pairing.second), strict=True)
-        shown = "; ".join(f"`{name}` has {listed(names_of(list(tasks)), 3)}" for name, tasks in sides)
-        raise InputError(f"The runs share no task: {shown}. Compare two runs of one set of tasks.")
+        owns = (_("`{run}` has {tasks}", run=name, tasks=listed(names_of(list(own)), 3)) for name, own in sides)
+        raise InputError(
+            _("The runs share no task: {tasks}. Compare two runs of one set of tasks.", tasks=joined("; ", owns))
+        )
     (gap,) = gaps_between({"b": b, "a": a})
-    changes = list(pairing.crossings())
     return Comparison(
         a=_side(first, trend[-2], a.value),
         b=_side(second, trend[-1], b.value),
@@ -116,10 +133,12 @@ def compare_runs(workspace: Workspace, runs: Sequence[str], judge: str | None, p
         difference=_difference(gap, len(pairing.paired), stand_in),
         could_be_chance=gap.could_be_chance,
         conclusion=_conclusion(replace(gap, ahead=names[-1], behind=names[-2])),
-        fixed=[change for change in changes if change.a < change.b],
-        broke=[change for change in changes if change.b < change.a],
+        fixed=pairing.changes(workspace, explained, broke=False),
+        broke=pairing.changes(workspace, explained, broke=True),
+        modes=mode_changes(first, second),
+        trend_modes=mode_changes(parts[names[0]], second) if len(names) > 2 else [],
         absent=names_of(pairing.absent),
-        warnings=list(_warnings(a.table, b.table, pairing, stand_in)),
+        warnings=[*_warnings(a.table, b.table, pairing, stand_in), *_trend_warnings(trend, table)],
     )
 
 
@@ -169,33 +188,55 @@ def _side(table: ScoreTable, figure: Figure, compared: float | None) -> Side:
 
 
 def _conclusion(gap: Gap) -> str:
-    a, b = gap.behind, gap.ahead
+    a, b, tasks = gap.behind, gap.ahead, gap.tasks
     if not gap.comparable:
-        return "One figure is the experts' and the other a judge's, so they cannot be compared."
+        return _("One figure is the experts' and the other a judge's, so they cannot be compared.")
     if gap.value is None or gap.p_value is None:
-        return "No task has a score in both runs, so nothing can be said."
+        return _("No task has a score in both runs, so nothing can be said.")
     if abs(gap.value) <= ROUNDING:
-        return f"{a} and {b} score the same on these {gap.tasks} tasks; any real difference is hidden by chance."
-    said = f"{b} scores {abs(gap.value):.3g} points {'higher' if gap.value > 0 else 'lower'} than {a}"
+        return _(
+            "{a} and {b} score the same on these {n} tasks; any real difference is hidden by chance.", a=a, b=b, n=tasks
+        )
+    if gap.value > 0:
+        said = _("{b} scores {points:.3g} points higher than {a}", a=a, b=b, points=gap.value)
+    else:
+        said = _("{b} scores {points:.3g} points lower than {a}", a=a, b=b, points=-gap.value)
     test = "p < 0.001" if gap.p_value < 0.001 else f"p = {gap.p_value:.3f}"
     if not gap.could_be_chance:
-        return f"{said}. That is unlikely to be chance ({test}, {gap.tasks} tasks)."
-    how = f": judge sample {a} {b} --paired -n {gap.more_labels + gap.more_labels % 2}" if gap.more_labels else "."
-    return f"{said}, but that could be chance ({test}, {gap.tasks} tasks). A gap of this size needs {gap.lacks}{how}"
+        return _("{said}. That is unlikely to be chance ({test}, {n} tasks).", said=said, test=test, n=tasks)
+    said = _(
+        "{said}, but that could be chance ({test}, {n} tasks). A gap of this size needs {more}",
+        said=said,
+        test=test,
+        n=tasks,
+        more=gap.lacks,
+    )
+    if labels := gap.more_labels + gap.more_labels % 2:
+        return _("{said}: judge sample {a} {b} --paired -n {n}", said=said, a=a, b=b, n=labels)
+    return joined("", [said, "."])
 
 
 def _warnings(a: ScoreTable, b: ScoreTable, pairing: Pairing, stand_in: str | None) -> Iterator[str]:
-    judges = [table.judge.id if table.judge else "experts only" for table in (a, b)]
-    if judges[0] != judges[1]:
-        yield f"The runs have different judges ({' and '.join(judges)}), which may explain the difference."
+    first, second = (table.judge.id if table.judge else _("experts only") for table in (a, b))
+    if first != second:
+        yield _("The runs have different judges ({a} and {b}), which may explain the difference.", a=first, b=second)
     if stand_in:
-        yield f"The two figures have no common basis, so the difference is that of the own means of {stand_in}."
-    if changed := pairing.other_gold:
-        yield f"The gold differs between the runs for {listed(names_of(changed))}."
-    if left_out := pairing.left_out:
-        yield f"The interval allows for tasks that lack a score in one run or both: {listed(names_of(left_out))}."
+        yield _(
+            "The two figures have no common basis, so the difference is that of the own means of {judge}.",
+            judge=stand_in,
+        )
+    if changed := names_of(pairing.other_gold):
+        yield _("The gold differs between the runs for {tasks}.", tasks=listed(changed))
+    if left_out := names_of(pairing.left_out):
+        yield _("The interval allows for tasks that lack a score in one run or both: {tasks}.", tasks=listed(left_out))
     if pairing.line is None:
-        yield "The runs have no scale, so no cell counts as fixed or broken; import with --scale."
+        yield _("The runs have no scale, so no cell counts as fixed or broken; import with --scale.")
     yield from (warning for table in (a, b) for warning in card_warnings(table))
     if other := [task for (task,) in a.store.query(_OTHER_PROMPTS, a.info.name, b.info.name)]:
-        yield f"The runs have different prompts under one ID, and are paired by it: {listed(other)}."
+        yield _("The runs have different prompts under one ID, and are paired by it: {tasks}.", tasks=listed(other))
+
+
+def _trend_warnings(trend: Sequence[Figure], table: ScoreTable) -> Iterator[str]:
+    judges = (None if each.is_corrected else table.judges[each.run] for each in trend)
+    if len(trend) > 2 and len({judge and judge.id for judge in judges}) > 1:
+        yield _("The figures of the trend rest on different judges or bases, so a step may come from those.")

@@ -13,6 +13,7 @@ from judge.analysis.loading import load_scores
 from judge.analysis.metrics import Metric
 from judge.analysis.modes.losses import pass_mark
 from judge.analysis.table import ScoreTable
+from judge.messages import _
 from judge.stats import Floats, rank_sum_z
 from judge.workspace import (
     BLIND,
@@ -80,6 +81,10 @@ class ModeChange:
     basis: str
     p_value: float
     could_be_chance: bool
+
+    @property
+    def reading(self) -> str:
+        return _("could be chance") if self.could_be_chance else _("grew") if self.value > 0 else _("fell")
 
 
 def mode_metric(store: Store, mode: Mode) -> ModeMetric:

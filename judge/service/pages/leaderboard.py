@@ -43,6 +43,10 @@ class IntervalAxis:
     def at(self, value: float) -> str:
         return f"{100 * (value - self.low) / (self.high - self.low):.2f}%"
 
+    def down(self, value: float) -> str:
+        """The place on an upright axis, from its top."""
+        return self.at(self.high + self.low - value)
+
     @property
     def ticks(self) -> list[float]:
         return ticks_of(Scale(self.low, self.high))
