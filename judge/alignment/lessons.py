@@ -12,7 +12,7 @@ from jinja2 import Template
 
 from judge.analysis import CellStanding
 from judge.llm import BadReply, Request, read_json
-from judge.scoring import Section, example_text, prepare
+from judge.scoring import Section, example_text, object_of, prepare
 from judge.workspace import Case, ScoredExample, Verdict
 
 MOST_GUIDELINES = 8
@@ -22,12 +22,7 @@ MOST_EXAMPLES = 4
 LEAST_GAP = 5
 _PROMPT_TOKENS, _REPLY_TOKENS = 24_000, 2048
 _LONGEST_GUIDELINE = 400
-_SCHEMA = {
-    "type": "object",
-    "properties": {"guidelines": {"type": "array", "items": {"type": "string", "maxLength": _LONGEST_GUIDELINE}}},
-    "required": ["guidelines"],
-    "additionalProperties": False,
-}
+_SCHEMA = object_of(guidelines={"type": "array", "items": {"type": "string", "maxLength": _LONGEST_GUIDELINE}})
 _SHOWN = ("turn", "task", "gold", "reference", "source", "facts", "conditions", "work")
 
 

@@ -291,8 +291,7 @@ class _Turn:
     def _count(self, usage: Usage) -> None:
         """One budget covers the whole turn."""
         self.report.usage.add(usage)
-        if (budget := self._options.budget) is not None:
-            self._options = replace(self._options, budget=max(0.0, budget - usage.charged_usd))
+        self._options = self._options.after_spending(usage.charged_usd)
 
     def _stop_if_unanswered(self) -> None:
         if self.report.usage.budget_spent:

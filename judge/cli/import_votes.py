@@ -12,8 +12,6 @@ from judge.cli.options import HERE, JsonOption, MapOption, WorkspaceOption, colu
 from judge.cli.output import print_json, say, warn
 from judge.errors import counted, listed
 
-SKIPPED_SHOWN = 20
-
 
 def import_votes(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV, XLSX or JSONL: a row for each vote.")],
@@ -31,13 +29,13 @@ def import_votes(
     as_json: JsonOption = False,
 ) -> None:
     """Import votes on pairs of answers, by experts or by any judge."""
-    from judge.importing import import_votes as import_file
+    from judge.importing import import_votes as import_file, invalid_lines
     from judge.workspace import Workspace
 
     space, columns = Workspace(workspace), column_map(mapping)
     done = import_file(space, file, runs or (), role.value, rater=rater, mapping=columns, skip_invalid=skip_invalid)
-    for row in done.invalid[:SKIPPED_SHOWN]:
-        warn(f"Skipped {row}.")
+    for line in invalid_lines(done.invalid):
+        warn(f"Skipped {line}.")
     if as_json:
         print_json(done)
         return

@@ -81,9 +81,8 @@ def score_runs(
     for run in runs:
         scoring = score_run(workspace, run, options, progress)
         if options.models and scoring.usage:
-            budget = options.models.with_defaults(workspace.settings).budget
-            left = None if budget is None else max(0.0, budget - scoring.usage.charged_usd)
-            options = replace(options, models=replace(options.models, budget=left))
+            left = options.models.with_defaults(workspace.settings).after_spending(scoring.usage.charged_usd)
+            options = replace(options, models=replace(options.models, budget=left.budget))
         yield scoring
 
 

@@ -48,6 +48,10 @@ class ModelOptions:
         """`local` and `local/NAME` run in this process, unless the user gave that name to a server's model."""
         return name.partition("/")[0] == "local" and not self.base_url and name not in settings.models
 
+    def after_spending(self, dollars: float) -> "ModelOptions":
+        """The same options with what is left of the budget, where one budget covers several steps."""
+        return self if self.budget is None else replace(self, budget=max(0.0, self.budget - dollars))
+
     def with_defaults(self, settings: Settings) -> "ModelOptions":
         defaults = settings.judge
         return replace(

@@ -1,11 +1,10 @@
 """Enter a product's answers by hand, one task at a time. Nothing here opens a gold card."""
 
 import io
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from starlette.exceptions import HTTPException
 
@@ -24,6 +23,7 @@ from judge.workspace import (
     cell_files,
     digest,
     file_sha256,
+    json_bytes,
     load_mapping,
     natural_order,
     open_run,
@@ -83,7 +83,7 @@ def begin_run(workspace: Workspace, name: str, product: str) -> str:
         run.folder.mkdir(parents=True)
     except FileExistsError:
         raise HTTPException(409, _("The run `{run}` exists; choose another name.", run=name)) from None
-    _write_json(run.folder / "manifest.json", {"product": product.strip()} if product.strip() else {})
+    write_whole(run.folder / "manifest.json", json_bytes({"product": product.strip()} if product.strip() else {}))
     return name
 
 
@@ -123,7 +123,7 @@ def hand_in(workspace: Workspace, run: Run, task_id: str, trial: int, handed: Ha
         told.pop("na_reason", None)
     if handed.outcome == "answered":
         told = {name: value for name, value in told.items() if name not in ("cause", "quote")}
-    files = [*handed.files, (RECORD, io.BytesIO(_json(earlier | told)))]
+    files = [*handed.files, (RECORD, io.BytesIO(json_bytes(earlier | told)))]
     files += [("answer.md", io.BytesIO(answer))] if answer.strip() else []
     if before:
         record = filter(None, [record_path(cell_files(before.folder))])
@@ -147,11 +147,3 @@ def _check(handed: Handed, *, has_files: bool) -> None:
             raise HTTPException(
                 422, _("This form writes {name} itself; give the attached file another name.", name=name)
             )
-
-
-def _json(value: dict[str, Any]) -> bytes:
-    return (json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode(errors="replace")
-
-
-def _write_json(path: Path, value: dict[str, Any]) -> None:
-    write_whole(path, _json(value))

@@ -28,8 +28,8 @@ def run_job(
         workspace = Workspace(root)
         # A job that a restart cut short goes on with what is left of its budget.
         spent = fetch_spending(root, job.id).charged_usd if job.models and not job.dry_run else 0.0
-        budget = None if job.budget is None else max(0.0, job.budget - spent)
-        models = ModelOptions(tuple(job.models), base_url, samples=job.samples, budget=budget, job_id=job.id)
+        models = ModelOptions(tuple(job.models), base_url, samples=job.samples, budget=job.budget, job_id=job.id)
+        models = models.after_spending(spent)
         if not job.models and job.kind != "score":
             raise InputError(_("This service offers no model; its administrator names one in judge.toml."))
         options = judge_options(workspace, models, job.judge) if job.models else models

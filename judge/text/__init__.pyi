@@ -53,4 +53,4 @@ from .tables.table import (
 )
 from .tables.writing import csv_bytes as csv_bytes, fit_for_cell as fit_for_cell
 from .units import unit_at as unit_at, unit_of_name as unit_of_name
-from .words import LOOKALIKES as LOOKALIKES, forms as forms, stem as stem
+from .words import LOOKALIKES as LOOKALIKES, forms as forms, russian_analyser as russian_analyser, stem as stem

@@ -30,7 +30,7 @@ def forms(word: str) -> frozenset[str]:
     (True, True, True)
     """
     if is_russian(word):
-        return _spelled(form for parse in _analyser().parse(word) for form in parse.lexeme) | {word}
+        return _spelled(form for parse in russian_analyser().parse(word) for form in parse.lexeme) | {word}
     bare = _PLURAL.sub("", word)
     guesses = (bare + ending for ending in ("", "s", "es", "y", "ies"))
     return frozenset({word, f"{word}s", *(guess for guess in guesses if _PLURAL.sub("", guess) == bare)})
@@ -39,7 +39,7 @@ def forms(word: str) -> frozenset[str]:
 @lru_cache(maxsize=16384)
 def stem(word: str) -> str:
     """What the forms of a lower-case common word share, by its likeliest reading."""
-    return _analyser().parse(word)[0].normal_form if is_russian(word) else _PLURAL.sub("", word)
+    return russian_analyser().parse(word)[0].normal_form if is_russian(word) else _PLURAL.sub("", word)
 
 
 @lru_cache(maxsize=4096)
@@ -47,7 +47,7 @@ def cases(name: str) -> frozenset[str]:
     """Every case of a lower-case name given in the nominative. A woman's surname never takes a man's endings."""
     if not is_russian(name) or len(name) < 2:
         return frozenset({name})
-    parses = [parse for parse in _analyser().parse(name) if parse.tag.case == "nomn"]
+    parses = [parse for parse in russian_analyser().parse(name) if parse.tag.case == "nomn"]
     found = {name}
     for parse in parses:
         kind = (parse.tag.number, parse.tag.gender)
@@ -60,12 +60,12 @@ def cases(name: str) -> frozenset[str]:
 
 def _is_masculine_case(name: str, word: str) -> bool:
     """A surname may also decline as the noun that it comes from: Кравец, Кравцом."""
-    parses = _analyser().parse(word) if is_russian(word) else ()
+    parses = russian_analyser().parse(word) if is_russian(word) else ()
     return any(parse.normal_form == name and {"NOUN", "masc", "sing"} in parse.tag for parse in parses)
 
 
 @cache
-def _analyser() -> Any:
+def russian_analyser() -> Any:
     import pymorphy3
 
     return pymorphy3.MorphAnalyzer()

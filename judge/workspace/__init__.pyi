@@ -3,6 +3,7 @@ from .files import (
     file_sha256 as file_sha256,
     files_under as files_under,
     is_litter as is_litter,
+    json_bytes as json_bytes,
     natural_order as natural_order,
     portable_name as portable_name,
     write_whole as write_whole,

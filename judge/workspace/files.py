@@ -1,6 +1,7 @@
 """List and hash the files of a folder as a person sees them."""
 
 import hashlib
+import json
 import os
 import re
 import unicodedata
@@ -60,6 +61,11 @@ def file_sha256(path: Path) -> str:
         while block := file.read(1 << 16):
             result.update(block)
     return result.hexdigest()
+
+
+def json_bytes(value: object) -> bytes:
+    """A JSON file that a person may read and edit."""
+    return (json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode(errors="replace")
 
 
 def write_whole(path: Path, data: bytes) -> None:

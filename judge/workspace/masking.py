@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 from typing import Any, Literal
 
 from judge.messages import _
+from judge.text import russian_analyser
 
 MASK = _("[product]")
 # How many times the English word list must have seen a word for it to be common: it has `copilot` 924 times.
@@ -147,7 +148,7 @@ def _letters(pattern: re.Pattern[str], text: str) -> str:
 
 
 def _is_word(word: str) -> bool:
-    return word in _english() if word.isascii() else bool(_russian().word_is_known(word))
+    return word in _english() if word.isascii() else bool(russian_analyser().word_is_known(word))
 
 
 def _is_common(word: str) -> bool:
@@ -157,7 +158,7 @@ def _is_common(word: str) -> bool:
 
 
 def _may_be(word: str, *kinds: str) -> bool:
-    return not word.isascii() and any(kind in each.tag for each in _russian().parse(word) for kind in kinds)
+    return not word.isascii() and any(kind in each.tag for each in russian_analyser().parse(word) for kind in kinds)
 
 
 @cache
@@ -165,10 +166,3 @@ def _english() -> Any:
     from spellchecker import SpellChecker
 
     return SpellChecker()
-
-
-@cache
-def _russian() -> Any:
-    from pymorphy3 import MorphAnalyzer
-
-    return MorphAnalyzer()

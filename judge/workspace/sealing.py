@@ -1,13 +1,12 @@
 """Fix a run's raw results with hashes, and notice when one has changed since."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from judge.errors import InputError, listed
 from judge.messages import _, message_of
-from judge.workspace.files import file_sha256, write_whole
+from judge.workspace.files import file_sha256, json_bytes, write_whole
 from judge.workspace.formats.loading import load_mapping, validated
 from judge.workspace.formats.runs import RunRecord
 from judge.workspace.runs import RECORD, Run, cell_files, record_path
@@ -49,8 +48,7 @@ def seal_run(run: Run, only: Path | None = None) -> Sealing:
                 result.already_sealed.append(cell)
             else:
                 data["sha256"] = record.sha256 | task.sha256 | hashes
-                text = json.dumps(data, ensure_ascii=False, indent=2) + "\n"
-                write_whole(path or folder / RECORD, text.encode())
+                write_whole(path or folder / RECORD, json_bytes(data))
                 result.sealed.append(cell)
     return result
 

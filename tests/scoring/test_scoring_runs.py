@@ -2,6 +2,7 @@ import pytest
 
 import judge
 from judge.checks.inspection import inspector
+from judge.workspace import task_verdicts
 from judge.workspace.storage import Store
 from tests.support.cells import write_files
 from tests.support.deliveries import docx_bytes, xlsx_bytes
@@ -81,9 +82,9 @@ def test_cached_checks_follow_a_changed_file_or_card_and_history_is_kept(tmp_pat
     assert score(tmp_path)[0] == first
     score(tmp_path, {"runs/r/D1/a.docx": docx_bytes("Лимит 275 000.")})
     score(tmp_path, {"gold/D1.json": {"facts": {"limit": 1}}})
-    history = Store(tmp_path / "calibration/judge.duckdb").history(("r", "r", "D1", 1))
-    assert [past.verdict.final_score for past in history] == [100, 50, 0]
-    assert len({(past.verdict.gold_sha256, past.verdict.output_sha256) for past in history}) == 3
+    history = task_verdicts(Store(tmp_path / "calibration/judge.duckdb"), "r", ["D1"])
+    assert [past.final_score for past in history] == [100, 50, 0]
+    assert len({(past.gold_sha256, past.output_sha256) for past in history}) == 3
 
 
 def test_a_file_that_crashes_its_parser_leaves_only_its_own_cell_unjudged_and_is_not_cached(tmp_path, monkeypatch):

@@ -127,8 +127,7 @@ def _finder(workspace: Workspace, options: ModelOptions) -> Panel:
 def _tags(
     workspace: Workspace, run: str, modes: Sequence[Mode], options: ModelOptions, progress: Progress, done: TaggedRuns
 ) -> list[dict[str, object]]:
-    left = None if options.budget is None else max(0.0, options.budget - done.usage.charged_usd)
-    panel, store = Panel(replace(options, budget=left), workspace), Store(workspace.database)
+    panel, store = Panel(options.after_spending(done.usage.charged_usd), workspace), Store(workspace.database)
     states, has_folder = store.cells(run), store.run(run).folder
     tags, failed = list[dict[str, object]](), Counter[str]()
 

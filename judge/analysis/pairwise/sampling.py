@@ -8,13 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from judge.analysis.pairwise.votes import WINNERS, VotedPairs
+from judge.analysis.samples import OVERLAP
 from judge.errors import InputError, listed
 from judge.messages import _
 from judge.scoring import choose_pairs
 from judge.stats import deal, draw
 from judge.workspace import Ballot, CellKey, PairSide, Store, Winner, read_ballots, save_ballots, withdrawn_codes
-
-OVERLAP = 0.2
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from pathlib import Path
 from judge.errors import Unreadable
 from judge.messages import _
 from judge.readers.corpus.pdfs import Pdf, parse_pdf
+from judge.workspace import file_sha256
 
 # Part of each entry's name: raise it when extraction changes, so that old entries are not used.
 _FORMAT = 2
@@ -67,8 +68,7 @@ def index_pdf(path: Path, cache_dir: Path) -> None:
 
 def _content_hash(path: Path) -> str:
     try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return file_sha256(path)
     except OSError:
         return "unreadable"
 

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from judge.readers.documents.content import Document, Paragraph
-from judge.readers.documents.wording import is_figure, without_enumerator, words_of
+from judge.readers.documents.wording import without_enumerator, words_of
 from judge.text import sentences
 
 Words = tuple[str, ...]
@@ -51,7 +51,6 @@ class DocumentDifference:
     input_size: int
     added: int
     removed: int
-    new_figures: int
     reworded: bool  # some sentence or row is not as it was, if only in the order of its words
     rearranged: bool  # or moved under another heading, or given other commas
     first_added: str
@@ -85,7 +84,6 @@ def difference(delivered: Document, given: Document) -> DocumentDifference:
         input_size=len(_flat(unit for unit in old if not unit.dressing)),
         added=len(added),
         removed=len(removed),
-        new_figures=sum(map(is_figure, added)),
         reworded=not same,
         rearranged=_moved(new, old) or _repunctuated(new, old),
         first_added=first_added or ("" if same else next((unit.text for unit in gained), "")),

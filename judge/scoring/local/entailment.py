@@ -1,6 +1,5 @@
 """A natural language inference model, through transformers. No pair of texts is given to it twice."""
 
-import hashlib
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -12,7 +11,7 @@ from typing import Any, NamedTuple
 
 from judge.errors import InputError
 from judge.messages import _
-from judge.workspace import digest
+from judge.workspace import digest, file_sha256
 
 MOST_TOKENS = 512
 _BATCH = 16
@@ -32,7 +31,7 @@ class EntailmentModel:
         if not (find_spec("torch") and find_spec("transformers")):
             raise InputError(_("--model local needs torch and transformers: pip install 'pract-judge[local]'"))
         self._folder, self._cache = _folder_of(source), cache
-        self.version = digest([*map(_sha256, [self._folder / "config.json", *sorted(self._folder.glob(_WEIGHTS))])])
+        self.version = digest([*map(file_sha256, [self._folder / "config.json", *sorted(self._folder.glob(_WEIGHTS))])])
         self.computed = self.cached = 0
 
     def entails(self, pairs: Sequence[TextPair]) -> dict[TextPair, float]:
@@ -142,8 +141,3 @@ def _folder_of(source: str) -> Path:
 
 def _is_whole(folder: Path) -> bool:
     return (folder / "config.json").is_file() and any(folder.glob(_WEIGHTS))
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,10 +1,10 @@
 """Score a results file and store it as a run."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from judge.checks import Progress
 from judge.errors import InputError
 from judge.importing import refuse_loss
 from judge.suites.agents.environment import Environment
@@ -47,7 +47,7 @@ def import_trajectories(
     name: str,
     environment: Environment | None,
     options: "ModelOptions | None",
-    progress: Callable[[str, int, int], None],
+    progress: Progress,
     *,
     may_replace: bool = False,
 ) -> ImportedTrajectories:
@@ -69,13 +69,12 @@ def import_trajectories(
     assertions: dict[int, list[Check]] = {}
     usage = None
     if options:
-        from judge.llm import Client
-        from judge.suites.agents.assertions import instructions, judge_assertions
+        from judge.scoring import Panel
+        from judge.suites.agents.assertions import INSTRUCTIONS, judge_assertions
 
-        assertions, usage = judge_assertions(
-            Client(options, workspace.root, workspace.settings), trajectories, progress
-        )
-        config |= {"models": list(options.models), "prompt_sha256": digest(instructions())}
+        panel = Panel(replace(options, samples=1), workspace)
+        assertions, usage = judge_assertions(panel, trajectories, progress)
+        config |= {"models": list(options.models), "prompt_sha256": digest([INSTRUCTIONS, panel.prompt_sha256])}
 
     verdicts = [
         verdict_of(name, name, trajectory, reward(trajectory, replay, assertions.get(position)), replay)

@@ -1,17 +1,17 @@
 """Ask for every cell that a run still lacks, and have each reply kept as it came."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
+from judge.checks import Progress
 from judge.errors import InputError
 from judge.llm import Client, Reply, Request, Usage
 from judge.text import without_reasoning
 from judge.workspace import digest
 
-Progress = Callable[[str, int, int], None]
 # Of the ways in which a call can fail, only these are the tested model's own.
 MODELS_OWN = ("failed", "too_long")
 

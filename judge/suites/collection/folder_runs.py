@@ -1,6 +1,5 @@
 """A run's folder that a model is to fill: made anew, or taken up where it was left."""
 
-import json
 import re
 import shutil
 from collections.abc import Iterator, Sequence
@@ -16,6 +15,7 @@ from judge.workspace import (
     Run,
     Workspace,
     entries,
+    json_bytes,
     load_mapping,
     natural_order,
     open_run,
@@ -94,7 +94,7 @@ def begin_run(
         repeats = max(repeats, begun.get("repeats") or 1)
         manifest = begun | manifest
     folder.mkdir(parents=True, exist_ok=True)
-    _write_json(folder / MANIFEST, manifest | {"repeats": repeats, ORIGIN: origin, "tasks": list(tasks)})
+    write_whole(folder / MANIFEST, json_bytes(manifest | {"repeats": repeats, ORIGIN: origin, "tasks": list(tasks)}))
     return open_run(folder, workspace.root)
 
 
@@ -105,8 +105,4 @@ def _has_failed(folder: Path) -> bool:
 def _fill(folder: Path, answer: str | None, record: dict[str, Any]) -> None:
     if answer is not None:
         write_whole(folder / ANSWER, answer.encode())
-    _write_json(folder / RECORD, record)
-
-
-def _write_json(path: Path, value: object) -> None:
-    write_whole(path, (json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode(errors="replace"))
+    write_whole(folder / RECORD, json_bytes(record))

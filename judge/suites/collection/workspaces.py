@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from judge.checks import Progress
 from judge.errors import InputError, listed
 from judge.llm import Client, ModelOptions
-from judge.suites.collection.answers import Asking, Collected, Progress, collect_answers
+from judge.suites.collection.answers import Asking, Collected, collect_answers
 from judge.suites.collection.folder_runs import FolderCollector, begin_run
 from judge.suites.collection.questions import obstacle
 from judge.workspace import Run, Workspace

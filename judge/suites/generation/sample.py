@@ -11,10 +11,10 @@ from judge.suites.generation.drafts import Draft
 from judge.suites.generation.kinds import cross, excel, rag, research, word
 from judge.suites.generation.library import build_library, records
 from judge.suites.generation.office_files import edited
-from judge.suites.generation.series import Plan, draft_tasks, json_bytes, write_corpus, write_files, write_task
+from judge.suites.generation.series import Plan, draft_tasks, write_corpus, write_files, write_task
 from judge.suites.generation.wording import number, texts
 from judge.suites.generation.world import build_world
-from judge.workspace import DEFAULT_RUBRIC, Workspace, load_rubric, seal_run
+from judge.workspace import DEFAULT_RUBRIC, Workspace, json_bytes, load_rubric, seal_run
 
 SEED = 1
 RUN = "demo"

@@ -1,14 +1,14 @@
 """A whole series: which tasks it has, and the workspace that holds them."""
 
 import hashlib
-import json
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
+from judge.checks import Progress
 from judge.errors import InputError
 from judge.suites.generation.drafts import Brief, Draft, Kind
 from judge.suites.generation.kinds import KINDS, REFUSALS
@@ -16,10 +16,9 @@ from judge.suites.generation.library import CorpusRecord, Library, build_library
 from judge.suites.generation.pdfs import typeset
 from judge.suites.generation.wording import Language
 from judge.suites.generation.world import World, build_world
-from judge.workspace import MODULE_BY_PREFIX, Workspace, entries, seal_run
+from judge.workspace import MODULE_BY_PREFIX, Workspace, entries, json_bytes, seal_run
 
 REFERENCE = "reference"
-Progress = Callable[[str, int, int], None]
 Plan = Sequence[tuple[Kind, Language]]
 
 
@@ -116,10 +115,6 @@ def write_files(folder: Path, files: dict[str, bytes]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         (folder / name).write_bytes(content)
-
-
-def json_bytes(value: dict[str, Any]) -> bytes:
-    return (json.dumps(value, ensure_ascii=False, indent=2) + "\n").encode()
 
 
 def plan_tasks(size: SeriesShape, world: World) -> Plan:

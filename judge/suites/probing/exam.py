@@ -142,8 +142,7 @@ class Prober:
     def _score_options(self, judge: ModelOptions | None, repeat: int) -> ScoreOptions:
         if judge is None:
             return ScoreOptions(store=False)
-        left = None if judge.budget is None else max(0.0, judge.budget - self._spent)
-        return ScoreOptions(replace(judge, budget=left, repeat=repeat), store=False)
+        return ScoreOptions(replace(judge.after_spending(self._spent), repeat=repeat), store=False)
 
 
 def _llm_judges(options: ProbeOptions, settings: Settings) -> list[ModelOptions]:

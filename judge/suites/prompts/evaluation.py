@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from judge.checks import Progress
 from judge.llm import Client, ModelOptions
 from judge.scoring import ScoreOptions, Scoring, score_run
-from judge.suites.collection.answers import Asking, Collected, Collector, Progress, collect_answers
+from judge.suites.collection.answers import Asking, Collected, Collector, collect_answers
 from judge.suites.collection.folder_runs import MANIFEST, FolderCollector, begin_run, run_folder
 from judge.suites.collection.table_runs import TableCollector
 from judge.suites.prompts.cases import PromptCase, read_cases
@@ -86,8 +87,7 @@ def run_experiment(workspace: Workspace, experiment: Experiment, progress: Progr
     spent = collected.usage.charged_usd
     variants = []
     for prompt, run in planned:
-        left = replace(judge, budget=max(0.0, judge.budget - spent)) if judge and judge.budget is not None else judge
-        scoring = score_run(workspace, run.name, ScoreOptions(left), progress)
+        scoring = score_run(workspace, run.name, ScoreOptions(judge and judge.after_spending(spent)), progress)
         spent += scoring.usage.charged_usd if scoring.usage else 0.0
         variants.append(Variant(prompt, run.model, scoring))
     return Evaluation(cases, variants, collected, [note for template in templates for note in template.warnings])

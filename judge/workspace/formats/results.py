@@ -168,11 +168,6 @@ class Verdict(AboutCell):
         """`reason`, ready to be translated."""
         return unpacked(self.message, self.reason or "")
 
-    @property
-    def task(self) -> str:
-        """The unit that intervals resample."""
-        return self.group or self.task_id
-
 
 class Closure(BaseModel):
     """A module that the product proved unable to do."""

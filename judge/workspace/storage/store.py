@@ -1,7 +1,6 @@
 """Runs, verdicts, experts' scores and rulings. A new score adds to the history and replaces nothing."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
-from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
@@ -48,12 +47,6 @@ class CellState(NamedTuple):
     language: str | None
     gold_sha256: str | None
     output_sha256: str | None
-
-
-class PastVerdict(NamedTuple):
-    judge: JudgeInfo
-    created_at: datetime
-    verdict: Verdict
 
 
 class Store(Database):
@@ -193,18 +186,6 @@ class Store(Database):
         """A judge's latest verdict on each cell that the run has now, in task order."""
         found = verdicts_in_rows(self, latest_rows(self, run, judge, tasks))
         return sorted(found, key=lambda verdict: _order(verdict.key))
-
-    def history(self, key: CellKey) -> list[PastVerdict]:
-        """Every verdict on a cell, by any judge, the oldest first."""
-        rows = self.query(
-            "SELECT s.body, s.created_at, v.body FROM verdicts v JOIN scorings s ON s.id = v.scoring "
-            "WHERE v.run = ? AND system = ? AND task_id = ? AND trial = ? ORDER BY s.id",
-            *key,
-        )
-        return [
-            PastVerdict(JudgeInfo.model_validate_json(judge), time, Verdict.model_validate_json(verdict))
-            for judge, time, verdict in rows
-        ]
 
     def add_expert_scores(self, scores: Iterable[ExpertScore]) -> None:
         """Append scores. A later one by the same expert for the same cell becomes the current one."""

@@ -126,7 +126,7 @@ def test_a_new_name_makes_a_run_whose_total_is_the_mean_of_its_criteria(bench):
     done = bench.load(text, "new", "judge", scale=(1, 5), criteria=["clarity", "tone"])
     assert "remark" in done.notes[0] and done.criteria == ["Clarity", "tone"]
     verdicts = bench.store.verdicts("new", bench.store.pick_judge("new"))
-    assert [(v.system, v.task, v.final_score) for v in verdicts] == [("a", "t1", 3), ("b", "t1", 5)]
+    assert [(v.system, v.group, v.final_score) for v in verdicts] == [("a", "t1", 3), ("b", "t1", 5)]
     with pytest.raises(
         InputError, match=r"(?s)line 2: .*add a `system` column.*line 3: `8` matches no.*line 4: .*outside"
     ):

@@ -64,6 +64,12 @@ def test_a_bad_row_is_named_and_stops_the_file(load, tmp_path, row, said):
     assert {key.task_id for key in store.cells("duel")} == {"1"}
 
 
+def test_a_skipped_row_is_told_in_words(cli, tmp_path):
+    (tmp_path / "votes.csv").write_text(f"{HEAD}\n1,old,new,a\n2,old,new,maybe\n")
+    words = "--run", "duel", "--as", "expert", "--skip-invalid", "--workspace", tmp_path
+    assert "Skipped line 3: the winner is “maybe”" in cli("import", "votes", tmp_path / "votes.csv", *words).stderr
+
+
 def test_a_later_vote_replaces_an_earlier_one_in_either_order_and_history_stays(load, rated, tmp_path):
     assert counts(load(f"{HEAD},rater\n1,old,new,a,Anna\n2,old,new,a,Anna\n")) == (2, 0, 0)
     assert counts(load(f"{HEAD},rater\n1,new,old,a,anna\n2,old,new,a,anna\n")) == (0, 1, 1)

@@ -161,7 +161,7 @@ def test_a_model_answers_the_assertions_and_its_failure_is_no_zero(tau):
     def reply(call):
         if "agent: Hm" in call.text:
             return error(400, "refused")
-        return {"c1": {"reason": "Seen.", "met": "agent: Sorry" in call.text}}
+        return {"conditions": {"c1": {"reason": "Seen.", "met": "agent: Sorry" in call.text}}}
 
     recorded = {"reward": 1, "nl_assertions": [{"nl_assertion": "Agent apologises.", "met": True}]}
     simulations = [{"messages": [says(text)], "reward_info": recorded} for text in ("Sorry", "No", "Hm")]

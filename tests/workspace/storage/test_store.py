@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from judge.errors import InputError
+from judge.workspace import task_verdicts
 from judge.workspace.formats.results import ExpertScore, Finding, JudgeInfo, RunInfo, Verdict
 from judge.workspace.storage import Store
 
@@ -34,7 +35,7 @@ def test_scoring_again_adds_to_the_history(store):
     store.save_scoring(RUN, CHECKS, [first, verdict("T10"), verdict("T2")])
     store.save_scoring(RUN, CHECKS, [second])
     assert store.verdicts(RUN.name, CHECKS) == [second, verdict("T2"), verdict("T10")]
-    assert [past.verdict for past in store.history(first.key)] == [first, second]
+    assert task_verdicts(store, first.run, [first.task_id]) == [first, second]
     assert store.query('SELECT "check", subject, status FROM findings') == [("facts", "лимит", "fail")]
 
 
@@ -42,7 +43,7 @@ def test_a_cell_that_left_the_run_keeps_its_history(store):
     store.save_scoring(RUN, CHECKS, [verdict("T1"), verdict("T2")], whole_run=True)
     store.save_scoring(RUN, CHECKS, [verdict("T1")], whole_run=True)
     assert store.verdicts(RUN.name, CHECKS) == [verdict("T1")]
-    assert len(store.history(verdict("T2").key)) == 1
+    assert len(task_verdicts(store, RUN.name, ["T2"])) == 1
 
 
 def test_the_default_judge_is_the_latest_llm_that_scored_anything(store):

@@ -12,7 +12,7 @@ import pytest
 import judge
 from judge.analysis import load_standing
 from judge.scoring import score_run
-from judge.workspace import Workspace, open_stored_cell
+from judge.workspace import Workspace, open_stored_cell, task_verdicts
 from judge.workspace.formats.gold import load_card
 from judge.workspace.formats.loading import load_mapping
 from judge.workspace.formats.runs import RunRecord
@@ -46,7 +46,7 @@ def unpacked(path, tmp_path):
 def test_every_record_of_the_database_opens(stored, cli):
     store = Store(stored.database)
     assert [run.name for run in store.runs()] == ["demo", "imported"]
-    assert {len(store.history(key)) for key in store.cells("demo")} == {2}
+    assert {len(task_verdicts(store, "demo", [key.task_id])) for key in store.cells("demo")} == {2}
     assert len(store.expert_scores("demo", history=True)) == 36
     assert [ruling.final_score for ruling in store.rulings("demo")] == [40]
     assert [job.status for job in recent_jobs(store)] == ["done"]
