@@ -119,7 +119,7 @@ class ImportChange:
             if key in self.target.states and not is_current(score, self.target.states[key]):
                 outdated.append(entry.line)
         if partial:
-            self._note(_("No total until each component has points or N/A (lines {lines}).", lines=listed(partial)))
+            self._note(_("Lines {lines} have no total until each component has points or N/A.", lines=listed(partial)))
         if remarks:
             self._note(_("Comments are kept with no score (lines {lines}).", lines=listed(remarks)))
         if bound:
