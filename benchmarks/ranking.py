@@ -96,7 +96,7 @@ def measure(store, judge, labels, draws):
         for method in (published, averaged):
             ranking, clear = method(figures)
             (value, low, high), true = np.array([ranking[name] for name in truth], float).T, np.array([*truth.values()])
-            held = np.nan if np.isnan(low).all() else np.mean((low <= true) & (true <= high))
+            held = np.nan if method is averaged else np.mean((low <= true) & (true <= high))
             wrong = any(truth[ahead] <= truth[behind] for ahead, behind in clear)
             row = held, wrong, len(clear), np.abs(value - true).mean(), kendalltau(value, true).statistic
             found[method.__name__].append(row)
