@@ -7,9 +7,13 @@ install = $(BIN)/uv pip install --quiet --python $(BIN)/python $(1) || $(BIN)/pi
 unexport PYTHONDONTWRITEBYTECODE
 precompile = $(if $(PYTHONDONTWRITEBYTECODE),$(BIN)/python -c 'import aiohttp; import fastapi; import scipy.stats')
 
-.PHONY: demo install test test-slow local lint lowest
+.PHONY: demo sample install test test-slow local lint lowest
 
 demo: install
+	@$(BIN)/python examples/demo.py
+
+# Office files and citations under the rules of PRACT-120.
+sample: install
 	$(BIN)/judge score demo
 
 install: .venv/installed

@@ -26,7 +26,7 @@ def example(tmp_path_factory):
 def test_the_example_plots_calibrated_scores(example):
     root, systems = example
     assert [(system["name"], system["basis"]) for system in systems] == [
-        (name, "calibrated") for name in ("large", "medium", "small")
+        (name, "calibrated") for name in ("aspen", "birch", "cedar")
     ]
     assert all(system["low"] < system["value"] < system["high"] for system in systems)
     assert (root / "scores.png").read_bytes().startswith(b"\x89PNG")

@@ -6,8 +6,11 @@ under that name. A `text` block is the last command's output, with some rows and
 
 import os
 import re
+import runpy
 import shlex
 import shutil
+import subprocess
+import sys
 import zlib
 from pathlib import Path
 
@@ -19,31 +22,54 @@ from tests.support.fake_llm import FakeLlm
 
 ROOT = Path(__file__).parents[1]
 BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
-GUIDELINE = "Multiply the numbers yourself."
+GUIDELINE = "Compare the answer with the article."
+MODES = {"Outdated terms": "The answer gives terms that are no longer valid."}
 
 
-def is_right(text):
-    """Whether the last answer in the text ends in the right total. Work that is no sum passes."""
-    sums = re.findall(r"What do (\d+) \w+ cost at (\d+)", text)
-    return not sums or int(re.findall(r"(\d+) euros\.", text)[-1]) == int(sums[-1][0]) * int(sums[-1][1])
+@pytest.fixture(scope="module")
+def example(tmp_path_factory):
+    """The example's folder as its script writes it, and the rows with the fault that each was given."""
+    folder = tmp_path_factory.mktemp("tables")
+    made = runpy.run_path(shutil.copy(ROOT / "examples/table/make_tables.py", folder))
+    return folder, made["rows"]
 
 
-def model(call):
-    """A judge that guesses until it is taught."""
-    if "guidelines" in call.schema["properties"]:
+def row_in(text, rows):
+    """The example's row that a prompt or a sheet shows."""
+    shown = [row for row in rows if row["question"] in text and row["answer"] in text.replace(row["context"], "")]
+    return max(shown, key=lambda row: len(row["answer"]), default={"fault": "", "answer": ""})
+
+
+def reply(call, rows):
+    """A model that knows the example's faults. Asked whether an answer is right, it guesses until it is taught."""
+    asked, work = call.schema["properties"], call.body["messages"][-1]["content"]
+    row, said = row_in(work, rows), call.verdict()
+    if "guidelines" in asked:
         return {"guidelines": [GUIDELINE]}
-    work = call.body["messages"][-1]["content"]
-    return call.verdict(float(is_right(work)) if GUIDELINE in call.text else 0.5 + zlib.crc32(work.encode()) % 50 / 100)
+    if "modes" in asked:
+        return {"modes": [{"name": name, "definition": definition} for name, definition in MODES.items()]}
+    if "winner" in asked:
+        return said | {"winner": "tie"}
+    if "correct" in asked:
+        right = not row["fault"] if GUIDELINE in call.text else zlib.crc32(work.encode()) % 2
+        said["correct"] |= {"right": "yes" if right else "no", "quote": row["answer"]}
+    if "claims" in asked and row["fault"]:
+        said["claims"] = [{"quote": row["answer"], "reason": row["fault"], "status": "unsupported", "sure": True}]
+    for answer in said.get("conditions", {}).values() if row["answer"] else ():
+        answer.update(met="yes" if row["fault"] else "no", quote=row["answer"])
+    return said
 
 
-def fill_in(sheet):
-    """Stand in for the experts: full points for a right answer, and none for a wrong one."""
+def fill_in(sheet, rows):
+    """Stand in for the experts: full points or a pass for a right answer, and none for a wrong one."""
     book = openpyxl.load_workbook(sheet)
-    titles, *rows = book.worksheets[0].rows
-    for row in rows:
-        right = is_right(" ".join(str(cell.value) for cell in row))
-        for title, cell in zip(titles, row, strict=True):
-            if most := re.search(r"\(.*?(\d+)\)$", title.value):
+    titles, *lines = book.worksheets[0].rows
+    for line in lines:
+        right = not row_in(" ".join(str(cell.value) for cell in line), rows)["fault"]
+        for title, cell in zip(titles, line, strict=True):
+            if title.value == "verdict":
+                cell.value = "pass" if right else "fail"
+            elif most := re.search(r"\(.*?(\d+)\)$", title.value):
                 cell.value = int(most[1]) * right
     book.save(sheet)
 
@@ -56,8 +82,8 @@ def shows(output, line):
 class Walkthrough:
     """Follows a page. `said` holds the latest output of each `judge` subcommand."""
 
-    def __init__(self, cli, llm):
-        self.cli, self.llm, self.said = cli, llm, {}
+    def __init__(self, cli, llm, rows):
+        self.cli, self.llm, self.rows, self.said = cli, llm, rows, {}
 
     def follow(self, page):
         output = ""
@@ -83,13 +109,13 @@ class Walkthrough:
             case ["cd", folder]:
                 os.chdir(folder)
             case ["judge", command, *rest]:
-                if command in ("score", "align") and {"--model", "--judge"} & set(rest):
+                if "--model" in rest or (command == "score" and "--judge" in rest):
                     rest += ["--base-url", self.llm.url]
                 if command == "sample":
                     rest += ["--seed", "1"]
                 self.said[command] = self.cli(command, *rest, code=code).stdout
                 if command == "sample" and "--out" in rest:
-                    fill_in(rest[rest.index("--out") + 1])
+                    fill_in(rest[rest.index("--out") + 1], self.rows)
                 return self.said[command]
             case _:
                 pytest.fail(f"The test cannot run {words}.")
@@ -97,40 +123,74 @@ class Walkthrough:
 
 
 @pytest.fixture
-def reader(cli, tmp_path, monkeypatch):
+def reader(cli, example, tmp_path, monkeypatch):
     for folder in ("examples/table", "tests/importing/logs/made"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
-    with FakeLlm(model) as llm:
+    with FakeLlm(lambda call: reply(call, example[1])) as llm:
         monkeypatch.setenv("OPENAI_BASE_URL", llm.url)
-        yield Walkthrough(cli, llm)
+        yield Walkthrough(cli, llm, example[1])
 
 
 def test_the_readme_goes_from_a_table_to_a_report(reader):
     reader.follow("README.md")
     assert {(row["name"], row["basis"], row["n"]) for row in judge.ranking("answers")["ranking"]} == {
-        (name, "judge", 60) for name in ("large", "medium", "small")
+        (name, "judge", 100) for name in ("aspen", "birch", "cedar")
     }
-    assert "100 of 180" in reader.said["sample"] and Path("reports/answers.html").is_file()
+    assert "100 of 300" in reader.said["sample"] and Path("reports/answers.html").is_file()
 
 
 def test_the_russian_quick_start_gives_a_russian_report(reader):
     reader.follow("docs/README.ru.md")
     assert "Канберра" in reader.llm.calls[0].text
     assert [cell["expert_score"] for cell in judge.cells("ответы")] == [100, 100]
-    assert "Продуктовая метрика" in Path("reports/ответы.html").read_text("utf-8")
+    assert "Рейтинг" in Path("reports/ответы.html").read_text("utf-8")
+
+
+def test_the_example_tables_are_what_their_script_writes(example):
+    tables = sorted((ROOT / "examples/table").glob("*.csv"))
+    assert len(tables) == 4 and all(table.read_bytes() == (example[0] / table.name).read_bytes() for table in tables)
+
+
+def test_the_demo_ends_on_one_screen_and_can_be_run_again(tmp_path):
+    command = [sys.executable, ROOT / "examples/demo.py"]
+    first, second = (subprocess.check_output(command, cwd=tmp_path, text=True) for _ in range(2))
+    lines = first.splitlines()
+    assert first == second and len(lines) <= 24 and max(map(len, lines)) <= 80 and "SIMULATED" in first
+    for row in judge.ranking("answers", workspace=tmp_path / "build/demo")["ranking"]:
+        assert shows(first, "{name} {judge_mean:.1f} {value:.1f} {low:.1f} {high:.1f}".format(**row))
+    assert (tmp_path / re.search("Report: (.+)", first)[1]).is_file()
+    assert [each.name for each in tmp_path.iterdir()] == ["build"]
 
 
 def test_a_table_gets_intervals_that_hold_the_true_means(reader):
     reader.follow("docs/guides/score-a-table.md")
-    cells = judge.cells("answers", judge="checks")
-    board = judge.ranking("answers", judge="checks")
-    for row in board["ranking"]:
-        marks = [100 * is_right(cell["prompt"] + cell["answer"]) for cell in cells if cell["system"] == row["name"]]
-        assert row["low"] < sum(marks) / len(marks) < min(row["high"], row["judge_mean"])
-    assert [gap["could_be_chance"] for gap in board["gaps"]] == [True] * 3
+    for row in judge.ranking("answers", judge="checks")["ranking"]:
+        truth = sum(not each["fault"] for each in reader.rows if each["system"] == row["name"])
+        assert row["low"] < truth < row["high"]
     assert Path("reports/answers.html").is_file()
+
+
+def test_a_rag_system_gets_its_claims_and_its_modes(reader):
+    reader.follow("docs/guides/check-a-rag-system.md")
+    assert judge.agree("answers")["trust"] == "strong"
+    assert {row["basis"] for row in judge.ranking("answers")["ranking"]} == {"calibrated"}
+    assert {mode["name"] for mode in judge.explain("answers")["modes"]} == {"Retrieval miss", "Invented promise"}
+    assert "Promises something that is not in the article." in Path("reports/answers.html").read_text("utf-8")
+
+
+def test_votes_give_ratings_and_then_correct_a_models(reader):
+    reader.follow("docs/guides/compare-two-models.md")
+    ratings = judge.pairwise("answers")["ratings"]
+    assert len(ratings) == 3 and {row["basis"] for row in ratings} == {"calibrated"}
+    assert "40 " in reader.said["sample"]
+
+
+def test_a_worse_version_fails_the_gate_and_gets_modes(reader):
+    reader.follow("docs/guides/find-a-regression.md")
+    assert [mode["name"] for mode in judge.explain("june", "july")["modes"]] == list(MODES)
+    assert list(Path("calibration/modes").glob("*.yaml"))
 
 
 def test_a_judge_that_guesses_is_taught_and_then_trusted(reader):

@@ -2,8 +2,7 @@
 
     python plot_scores.py      # writes scores.png and calibration/ into the current folder
 
-answers.csv is synthetic: three made-up systems answer 60 sums, and a random third of the rows has a simulated expert's
-verdict. Some answers name the right total and then reject it, which fools the checks and not the expert.
+answers.csv is synthetic, and its expert is simulated; make_tables.py says how.
 """
 
 from pathlib import Path
@@ -14,7 +13,7 @@ import judge
 
 TABLE = Path(__file__).with_name("answers.csv")
 
-run = judge.score(TABLE)["run"]  # Add models="openai/gpt-5.4-mini" for an LLM judge.
+run = judge.score(TABLE, rubric="correct")["run"]  # Add models="openai/gpt-5.4-mini" for an LLM judge.
 judge.import_scores(TABLE, run, rater="simulated", columns={"score": "simulated_expert"})
 print(judge.agree(run)["verdict"])
 
@@ -26,7 +25,7 @@ axes.hlines(names, [system["low"] for system in systems], [system["high"] for sy
 axes.plot([system["value"] for system in systems], names, "o", label="calibrated, with its 95% interval")
 axes.plot([system["judge_mean"] for system in systems], names, "x", label="the judge alone")
 axes.set(xlim=(0, 100), ylim=(len(names) - 0.5, -0.5), xlabel="mean score (synthetic answers, simulated expert)")
-axes.legend(loc="upper left")
+axes.legend(loc="lower right")
 figure.savefig("scores.png", dpi=150)
 
 for system in systems:

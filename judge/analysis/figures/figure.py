@@ -32,7 +32,7 @@ BASIS_MEANINGS: dict[Basis, str] = {
     "provisional": _("From checks alone, which assess only part of each score."),
 }
 TRUST_WORDS: dict[Trust, str] = {
-    "too_few": _("not tested"),
+    "too_few": _("too few scores"),
     "none": _("no trust"),
     "weak": _("weak"),
     "moderate": _("moderate"),

@@ -84,6 +84,8 @@ def gold_value(key: str, value: object) -> Any:
     if key == "facts" and not isinstance(value, dict):
         facts = _lines(value)
         return {"answer": facts[0]} if len(facts) == 1 else {f"fact_{n}": fact for n, fact in enumerate(facts, 1)}
+    if key == "distractors" and not isinstance(value, dict):
+        return {"answer": _lines(value)}  # They belong to a row's only fact.
     return _lines(value) if field and get_origin(field.annotation) is list and isinstance(value, str) else value
 
 

@@ -114,6 +114,11 @@ def test_gold_reads_as_an_object_or_as_columns(here):
     assert cells_of(here, "prompt,answer,gold\nq,a,Paris\n")[0].gold.reference == "Paris"
 
 
+def test_a_column_of_distractors_belongs_to_the_only_fact(here):
+    [cell] = cells_of(here, as_csv([["prompt", "answer", "facts", "distractors"], ["q", "a", "Paris", "Lyon\nNice"]]))
+    assert cell.gold.distractors == {"answer": ["Lyon", "Nice"]}
+
+
 def test_columns_and_sheets_can_be_systems(here):
     wide = cells_of(here, "q,gpt,claude\nWhy?,One,Two\n", "w.csv", "prompt=q", "answer=gpt", "answer=claude")
     sheets = {"gpt": [["prompt", "answer"], ["Why?", "One"]], "claude": [["prompt", "answer"], ["Why?", "Two"]]}
