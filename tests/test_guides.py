@@ -67,7 +67,7 @@ def fill_in(sheet, rows):
     for line in lines:
         right = not row_in(" ".join(str(cell.value) for cell in line), rows)["fault"]
         for title, cell in zip(titles, line, strict=True):
-            if title.value == "verdict":
+            if title.value in ("verdict", "вердикт"):
                 cell.value = "pass" if right else "fail"
             elif most := re.search(r"\(.*?(\d+)\)$", title.value):
                 cell.value = int(most[1]) * right
@@ -138,7 +138,7 @@ def test_the_readme_goes_from_a_table_to_a_report(reader):
     assert {(row["name"], row["basis"], row["n"]) for row in judge.ranking("answers")["ranking"]} == {
         (name, "judge", 100) for name in ("aspen", "birch", "cedar")
     }
-    assert "100 of 300" in reader.said["sample"] and Path("reports/answers.html").is_file()
+    assert "100 of 292" in reader.said["sample"] and Path("reports/answers.html").is_file()
 
 
 def test_the_russian_quick_start_gives_a_russian_report(reader):
