@@ -18,7 +18,7 @@ import numpy as np
 
 from judge.importing import import_answers
 from judge.llm import CallFiles, ModelOptions
-from judge.scoring import judge_pairs
+from judge.scoring import PairsToJudge
 from judge.stats import share_interval
 from judge.workspace import Store, Workspace
 
@@ -34,7 +34,7 @@ def judged(pairs, folder, calls_out=None, replies=()):
         for side in "ab"
     ]
     import_answers(workspace, rows, RUN)
-    done = judge_pairs(workspace, [RUN], ModelOptions((MODEL,), files=files))
+    done = PairsToJudge(workspace, [RUN], ModelOptions((MODEL,), files=files)).judge()
     print(f"Read in both orders: {done.read}. Decided by code: {done.by_code}. Calls open: {files.finish().to_ask}.")
     return Store(workspace.database)
 

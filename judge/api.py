@@ -123,13 +123,13 @@ def pairwise(
 ) -> dict[str, Any]:
     """The systems' ratings, as `judge pairwise --json` prints them. With `models`, pairs are judged first."""
     from judge.analysis import rate_systems
-    from judge.scoring import judge_pairs
+    from judge.scoring import PairsToJudge
 
     space, asked = Workspace(workspace), ModelOptions(_several(models), base_url, budget=budget)
     if not (models or baseline or pairs or judge in space.settings.judges):
         return _plain(rate_systems(*_stored(workspace, run, *more), judge))
     runs, options = list(map(str, (run, *more))), judge_options(space, asked, judge)
-    done = judge_pairs(space, runs, options, baseline=baseline, most=pairs)
+    done = PairsToJudge(space, runs, options, baseline=baseline, most=pairs).judge()
     if not done.read and not done.by_code:
         raise InputError(" ".join(done.warnings))
     return _plain(vars(rate_systems(*_stored(workspace, run, *more), done.judge)) | {"judging": done})

@@ -10,7 +10,7 @@ from judge.cli.agree_items import show_items
 from judge.cli.gates import RequireOption, show_gate, trust_gate
 from judge.cli.options import HERE, JsonOption, RunsArgument, WorkspaceOption
 from judge.cli.output import dollars, number, print_json, print_table, say
-from judge.cli.statistics import JudgesOption, digits_for, interval, open_runs, say_notes
+from judge.cli.statistics import JudgesOption, digits_for, interval, open_runs, say_notes, share_interval
 from judge.errors import listed, percent
 
 if TYPE_CHECKING:
@@ -145,10 +145,7 @@ def _pass_fail(found: "Agreement") -> None:
 
 
 def _share_of(share: "Statistic", cells: int) -> str | None:
-    if share.value is None:
-        return None
-    bounds = "" if share.low is None or share.high is None else f" [{share.low:.0%}, {share.high:.0%}]"
-    return f"{share.value:.0%}{bounds} of {cells}"
+    return None if share.value is None else f"{share_interval(share)} of {cells}"
 
 
 def _versus(found: "Agreement", digits: int) -> None:

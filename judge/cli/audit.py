@@ -7,6 +7,7 @@ import typer
 
 from judge.cli import options as shared
 from judge.cli.output import number, print_json, print_table, say
+from judge.cli.statistics import open_runs
 
 if TYPE_CHECKING:
     from judge.analysis import Audit, AuditedCell
@@ -31,11 +32,8 @@ def audit(
 ) -> None:
     """List the cells that a lead should look at, the most urgent first."""
     from judge.analysis import audit_runs
-    from judge.workspace import Store, Workspace
 
-    place = Workspace(workspace)
-    names = [place.run_name(run) for run in runs]
-    found = audit_runs(Store(place.database), names, judge, gap=gap, ruled=ruled)
+    found = audit_runs(*open_runs(workspace, runs), judge, gap=gap, ruled=ruled)
     if as_json:
         print_json(found.model_copy(update={"cells": found.cells[:limit], "pairs": found.pairs[:limit]}))
     else:

@@ -9,7 +9,7 @@ import typer
 from judge.cli import options as shared
 from judge.cli.output import number, print_json, print_table, progress_bars, say, warn
 from judge.cli.rounds import CallsOutOption, RepliesOption, open_files, show_round
-from judge.cli.statistics import say_notes
+from judge.cli.statistics import say_notes, share_interval
 from judge.errors import InputError, counted, listed
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ def explain(
     concurrency: shared.ConcurrencyOption = None,
     budget: shared.BudgetOption = None,
     batch: shared.BatchOption = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show calls, tokens and cost; store nothing.")] = False,
+    dry_run: shared.DryRunOption = False,
     calls_out: CallsOutOption = None,
     replies: RepliesOption = None,
     force: shared.ForceOption = False,
@@ -100,13 +100,7 @@ def show_explanation(found: "Explanation") -> None:
 
 
 def _share(rate: "ModeRate") -> str:
-    if rate.value is None:
-        return "–"
-    return (
-        f"{rate.value:.0%}"
-        + (f" [{rate.low:.0%}, {rate.high:.0%}]" if rate.low is not None else "")
-        + f" ({rate.basis})"
-    )
+    return "–" if rate.value is None else f"{share_interval(rate)} ({rate.basis})"
 
 
 def _line(cell: "FailedCell", most: int = 400) -> str:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from judge.cli.import_answers import SkipInvalidOption
 from judge.cli.options import HERE, JsonOption, MapOption, WorkspaceOption, column_map
 from judge.cli.output import print_json, say, warn
 from judge.errors import listed
@@ -25,9 +26,7 @@ def import_scores(
     scale: Annotated[
         str | None, typer.Option("--scale", metavar="1:5", help="The file's lowest and highest score, or `points`.")
     ] = None,
-    skip_invalid: Annotated[
-        bool, typer.Option("--skip-invalid", help="Import the good rows, and list the bad.")
-    ] = False,
+    skip_invalid: SkipInvalidOption = False,
     picked: Annotated[bool, typer.Option("--picked", help="The cells were chosen by hand, not at random.")] = False,
     random: Annotated[
         bool, typer.Option("--random", help="The cells were drawn at random, although they do not look it.")

@@ -30,6 +30,8 @@ ConcurrencyOption = Annotated[int | None, typer.Option("--concurrency", metavar=
 SamplesOption = Annotated[int | None, typer.Option("--samples", metavar="N", min=1, help="Verdicts from each model.")]
 BudgetOption = Annotated[float | None, typer.Option("--budget", metavar="USD", min=0, help="The most to spend.")]
 BatchOption = Annotated[bool, typer.Option("--batch", help="Use the OpenAI Batch API.")]
+SeeOption = Annotated[bool, typer.Option("--see", help="Also show the model pictures and drawn pages.")]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show calls, tokens and cost; store nothing.")]
 MapOption = Annotated[
     list[str] | None, typer.Option("--map", metavar="ROLE=COLUMN", help="Say what a column holds. Repeatable.")
 ]

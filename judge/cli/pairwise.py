@@ -33,8 +33,8 @@ def pairwise(
     samples: shared.SamplesOption = None,
     budget: shared.BudgetOption = None,
     batch: shared.BatchOption = False,
-    see: Annotated[bool, typer.Option("--see", help="Also show the model pictures and drawn pages.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show calls, tokens and cost; store nothing.")] = False,
+    see: shared.SeeOption = False,
+    dry_run: shared.DryRunOption = False,
     calls_out: CallsOutOption = None,
     replies: RepliesOption = None,
     force: shared.ForceOption = False,
@@ -53,23 +53,19 @@ def pairwise(
     if models != ModelOptions() or baseline or pairs or dry_run or judge in space.settings.judges:
         from judge.cli.costs import show_plan, show_usage
         from judge.importing import gather_runs, scratch_copy
-        from judge.scoring import judge_options, judge_pairs, plan_pairs
+        from judge.scoring import PairsToJudge, judge_options
 
         options = judge_options(space, models, judge)
         if dry_run:
             with scratch_copy(space, runs) as scratch, progress_bars() as progress:
-                plan = plan_pairs(
-                    scratch,
-                    list(gather_runs(scratch, runs, may_replace=True)),
-                    options,
-                    progress,
-                    baseline=baseline,
-                    most=pairs,
-                )
+                names = list(gather_runs(scratch, runs, may_replace=True))
+                plan = PairsToJudge(
+                    scratch, names, options, progress, baseline=baseline, most=pairs, store=False
+                ).plan()
             return print_json(plan) if as_json else show_plan(plan)
         runs = list(gather_runs(space, runs))
         with progress_bars() as progress:
-            done = judge_pairs(space, runs, options, progress, baseline=baseline, most=pairs)
+            done = PairsToJudge(space, runs, options, progress, baseline=baseline, most=pairs).judge()
         asked = files.finish() if files else None
         waits = bool(asked and asked.to_ask and not replies)
         for warning in () if waits else done.warnings:

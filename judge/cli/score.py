@@ -36,8 +36,8 @@ def score(
     samples: shared.SamplesOption = None,
     budget: shared.BudgetOption = None,
     batch: shared.BatchOption = False,
-    see: Annotated[bool, typer.Option("--see", help="Also show the model pictures and drawn pages.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show calls, tokens and cost; store nothing.")] = False,
+    see: shared.SeeOption = False,
+    dry_run: shared.DryRunOption = False,
     show_prompt: Annotated[
         bool, typer.Option("--show-prompt", help="A dry run that prints the prompts of --only, or else the first.")
     ] = False,

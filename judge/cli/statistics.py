@@ -9,7 +9,7 @@ import typer
 from judge.cli.output import number, say
 
 if TYPE_CHECKING:
-    from judge.analysis import SystemEstimate
+    from judge.analysis import ModeRate, SystemEstimate
     from judge.stats import Interval, Statistic
     from judge.workspace import Store
 
@@ -39,6 +39,11 @@ def interval(found: "Interval | Statistic | SystemEstimate", digits: int = 2) ->
     if found.low is None:
         return number(found.value, digits)
     return f"{number(found.value, digits)} [{number(found.low, digits)}, {number(found.high, digits)}]"
+
+
+def share_interval(share: "Statistic | ModeRate") -> str:
+    bounds = "" if share.low is None or share.high is None else f" [{share.low:.0%}, {share.high:.0%}]"
+    return f"{share.value:.0%}{bounds}"
 
 
 def say_notes(notes: Iterable[str]) -> None:

@@ -3,8 +3,7 @@
 from judge.analysis import BASIS_WORDS, EloGap, PairJudge, Ratings
 from judge.messages import _
 from judge.reports.blocks import Bar, Chance, Chart, ReportSection, ReportTable, Value, share
-
-MOST_GAPS_UNFOLDED = 15
+from judge.reports.leaderboard import MOST_GAPS_UNFOLDED
 
 
 def ratings_section(found: Ratings) -> ReportSection:

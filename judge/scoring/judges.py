@@ -1,25 +1,23 @@
 """What every judge does, and the judge that needs no model."""
 
 from collections.abc import Callable, Iterable
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from judge.errors import InputError
 from judge.llm import ModelOptions, Usage
 from judge.scoring.verdicts import Inspected, judged
 from judge.workspace import CHECKS_JUDGE, JudgeInfo, Rubric, Verdict, Workspace, digest
 
-Given_contra = TypeVar("Given_contra", contravariant=True)
 
-
-class Judge(Protocol[Given_contra]):
-    """Turns cells into verdicts: `checks`, an LLM, or another tool whose scores are imported."""
+class Judge(Protocol):
+    """Turns cells into verdicts: `checks`, an LLM or the local model."""
 
     reads: bool  # it must be shown the work
     at_once: float  # how many cells it can be working on
 
     def info(self, rubrics: Iterable[Rubric]) -> JudgeInfo: ...
 
-    def judge(self, cells: Iterable[Given_contra], take: Callable[[Verdict], None]) -> Usage | None:
+    def judge(self, cells: Iterable[Inspected], take: Callable[[Verdict], None]) -> Usage | None:
         """`cells` is read lazily. `take` gets one verdict for each, in any order. The result is what was spent."""
 
 
@@ -36,7 +34,7 @@ class ChecksJudge:
             take(judged(cell))
 
 
-def pick_judge(workspace: Workspace, options: ModelOptions | None) -> Judge[Inspected]:
+def pick_judge(workspace: Workspace, options: ModelOptions | None) -> Judge:
     """With `options` None the judge is `checks`, whatever judge.toml names."""
     if options and (models := options.with_defaults(workspace.settings)).models:
         if any(models.is_local(name, workspace.settings) for name in models.models):

@@ -11,7 +11,7 @@ from judge.messages import joined
 from judge.scoring.closures import close_modules
 from judge.scoring.entries import CellLoader, SettledCell, corpus_of
 from judge.scoring.flow import Flow
-from judge.scoring.judges import Judge, pick_judge
+from judge.scoring.judges import pick_judge
 from judge.scoring.recording import Recorder
 from judge.scoring.results import ScoreOptions, Scoring
 from judge.scoring.reuse import Reuse
@@ -41,7 +41,7 @@ class ScoringPass:
     def __init__(self, workspace: Workspace, source: CellSource, options: ScoreOptions, progress: Progress) -> None:
         self._workspace, self._source, self._options, self._progress = workspace, source, options, progress
         self._store, self._info = Store(workspace.database), source.describe()
-        self._judge: Judge[Inspected] = pick_judge(workspace, options.models)
+        self._judge = pick_judge(workspace, options.models)
         self._total = source.count(options.only)
         self._is_large = options.store and self._total > LARGE_RUN
         self._named = _rubrics_of(workspace, source)

@@ -20,7 +20,6 @@ from judge.workspace import (
     Verdict,
     digest,
     modes_for_experts,
-    task_cells,
     task_verdicts,
 )
 
@@ -64,12 +63,12 @@ def known_run(store: Store, name: str) -> RunInfo:
 
 
 def find_cells(store: Store, run: RunInfo, task_ids: Collection[str]) -> dict[str, list[StoredCell]]:
-    """The cells of each of these tasks."""
-    states = task_cells(store, run.name, task_ids)
+    """The cells of each of these tasks, the lowest trial first."""
+    states = store.cells(run.name, task_ids)
     verdicts = task_verdicts(store, run.name, task_ids)
     current = {each.key: each for each in verdicts if each.key in states and is_current(each, states[each.key])}
     found, modes = defaultdict(list), modes_for_experts(store, run.name)
-    for key, state in states.items():
+    for key, state in sorted(states.items(), key=lambda each: (each[0].trial, each[0].system)):
         checked = current.get(key) or Verdict(**key._asdict(), status="unjudged")
         # A run without a rubric keeps its experts' own criteria, whatever rubric a judge used on it.
         rubric = store.rubric(checked.rubric_sha256) if checked.rubric_sha256 and run.rubric else None

@@ -13,7 +13,7 @@ from judge.errors import InputError, Trouble, Unreadable
 from judge.importing import plan_runs
 from judge.llm import ModelOptions, Plan, fetch_spending
 from judge.messages import _, message_of, packed
-from judge.scoring import ScoreOptions, judge_options, judge_pairs, plan_pairs, score_run
+from judge.scoring import PairsToJudge, ScoreOptions, judge_options, score_run
 from judge.workspace import ScoringJob, Workspace
 
 REASONS_KEPT = 10
@@ -57,9 +57,10 @@ def _score(workspace: Workspace, job: ScoringJob, models: ModelOptions, progress
 
 
 def _pairs(workspace: Workspace, job: ScoringJob, models: ModelOptions, progress: Progress) -> Outcome:
-    if job.dry_run:
-        return plan_pairs(workspace, job.runs, models, progress, baseline=job.baseline, most=job.pairs)
-    return vars(judge_pairs(workspace, job.runs, models, progress, baseline=job.baseline, most=job.pairs)).copy()
+    chosen = PairsToJudge(
+        workspace, job.runs, models, progress, baseline=job.baseline, most=job.pairs, store=not job.dry_run
+    )
+    return chosen.plan() if job.dry_run else vars(chosen.judge()).copy()
 
 
 def _align(workspace: Workspace, job: ScoringJob, models: ModelOptions, progress: Progress) -> Outcome:

@@ -157,7 +157,6 @@ from .storage.cell_records import (
     cell_rulings as cell_rulings,
     cell_scores as cell_scores,
     raters as raters,
-    task_cells as task_cells,
     task_verdicts as task_verdicts,
     verdicts_with_gold as verdicts_with_gold,
 )

@@ -147,8 +147,7 @@ class ImportChange:
         stored = target.store.verdicts(self.name, known) if known else []
         earlier = {verdict.key: verdict for verdict in stored if is_current(verdict, target.states[verdict.key])}
         judge = ImportedJudge(target, name, earlier, self._describe)
-        made: list[Verdict] = []
-        judge.judge(entries.items(), made.append)
+        made = [judge.verdict(key, entry) for key, entry in entries.items()]
         verdicts = [each for each in made if self._count(earlier.get(each.key), each == earlier.get(each.key))]
         for key, checked in target.proved.items():  # These are settled whichever judge scores the run.
             settled = checked.status in ("na", "missing") or gives_zero(checked.proved_rules)

@@ -1,6 +1,6 @@
 """From a file's entries to experts' scores and imported judges' verdicts."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from judge.importing.scores.building import GivenPoints, SeenCell, build_expert_score, plain_total
@@ -68,17 +68,15 @@ class ImportedJudge:
     name: str
     earlier: Mapping[CellKey, Verdict]
     describe: Callable[[CellKey], CellInfo]
-    reads: bool = False
 
-    def info(self, rubrics: Iterable[Rubric] = ()) -> JudgeInfo:
+    def info(self) -> JudgeInfo:
         scale = self.target.scale_of(self.name) if self.target.is_open else None
         config = {"scale": scale} if scale else {}
         return JudgeInfo(name=self.name, sha256=digest(self.name), kind="imported", config=config)
 
-    def judge(self, cells: Iterable[tuple[CellKey, ScoreEntry]], take: Callable[[Verdict], None]) -> None:
-        for key, entry in cells:
-            checked = self.target.proved.get(key)
-            take(build_verdict(checked or self.describe(key), self._decide(key, entry, checked)))
+    def verdict(self, key: CellKey, entry: ScoreEntry) -> Verdict:
+        checked = self.target.proved.get(key)
+        return build_verdict(checked or self.describe(key), self._decide(key, entry, checked))
 
     def _decide(self, key: CellKey, entry: ScoreEntry, checked: Verdict | None) -> CellDecision:
         rubric, earlier = self.target.rubric(key), self.earlier.get(key)

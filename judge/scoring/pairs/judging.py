@@ -43,73 +43,28 @@ class JudgedPairs:
     usage: Usage
 
 
-def plan_pairs(
-    workspace: Workspace,
-    runs: Sequence[str],
-    options: ModelOptions,
-    progress: Progress = _quiet,
-    *,
-    baseline: str | None = None,
-    most: int | None = None,
-) -> Plan:
-    """The calls, tokens and cost that `judge_pairs` would take. Nothing is sent or stored."""
-    pairs = _PairsToJudge(workspace, runs, options, progress, baseline, most, store=False)
-    return pairs.panel.plan(pairs.inquiries())
+class PairsToJudge:
+    """All pairs, those with the `baseline`, or at `most` so many: each decided by code, open, or left out.
 
-
-def judge_pairs(
-    workspace: Workspace,
-    runs: Sequence[str],
-    options: ModelOptions,
-    progress: Progress = _quiet,
-    *,
-    baseline: str | None = None,
-    most: int | None = None,
-) -> JudgedPairs:
-    """Judge all pairs, those with the `baseline`, or at `most` so many. Only both orders together give a vote."""
-    pairs = _PairsToJudge(workspace, runs, options, progress, baseline, most, store=True)
-    opinions: dict[CellPair, Opinion] = {}
-
-    def take(order: CellPair, opinion: Opinion) -> None:
-        opinions[order] = Opinion(opinion.model, opinion.answers, opinion.error)
-        progress("Comparing", len(opinions), 2 * len(pairs.open))
-
-    usage = pairs.panel.ask(pairs.inquiries(), take)
-    votes, failed = list[Vote](), Counter[str]()
-    for a, b in pairs.open:
-        if error := opinions[a, b].error or opinions[b, a].error:
-            failed[error] += 1
-        else:
-            votes += [pairs.vote(order, *opinions[order].answers["winner"]) for order in ((a, b), (b, a))]
-    read = len(pairs.open) - failed.total()
-    # Where the model got through only some of its pairs, all of code's would outweigh them.
-    by_code = pairs.by_code[: round(len(pairs.by_code) * read / len(pairs.open))] if failed else pairs.by_code
-    with Store(workspace.database).writing() as connection:
-        write_votes(connection, [*votes, *by_code])
-    lacking = (pairs.left_out + failed).items()
-    warnings: list[str] = [_("Pairs with no vote: {count} ({why}).", count=count, why=why) for why, count in lacking]
-    return JudgedPairs(f"{pairs.panel.name}@{pairs.sha256[:8]}", read, len(by_code), failed.total(), warnings, usage)
-
-
-class _PairsToJudge:
-    """The chosen pairs: decided `by_code`, `open` for the model, or `left_out`. The checks score each run first."""
+    The checks score each run first. Without `store`, as for a plan, their verdicts are not kept.
+    """
 
     def __init__(
         self,
         workspace: Workspace,
         runs: Sequence[str],
         options: ModelOptions,
-        progress: Progress,
-        baseline: str | None,
-        most: int | None,
+        progress: Progress = _quiet,
         *,
-        store: bool,
+        baseline: str | None = None,
+        most: int | None = None,
+        store: bool = True,
     ) -> None:
-        self.panel = Panel(options, workspace)
+        self._panel, self._store, self._progress = Panel(options, workspace), Store(workspace.database), progress
         sources = {source.name: source for source in (open_source(workspace, run) for run in runs)}
         scorings = [score_run(workspace, run, ScoreOptions(store=store), progress) for run in runs]
         rubrics = sorted({sha256 for each in scorings for sha256 in each.judge.config["rubrics"].values()})
-        self.sha256 = digest([self.panel.info(()).sha256, rubrics, SYSTEM, WORDING])
+        self._sha256 = digest([self._panel.info(()).sha256, rubrics, SYSTEM, WORDING])
         self._verdicts = {v.key: v for each in scorings for v in each.verdicts if v.status not in ("missing", "na")}
         chosen = choose_pairs(self._verdicts, baseline, most)
         keys, self._cases = {key for pair in chosen for key in pair}, dict[CellKey, Case]()
@@ -118,39 +73,71 @@ class _PairsToJudge:
             refs = [ref for ref in source.refs() if ref.key in keys]
             with closing(flow.cells(refs, len(refs))) as cells:
                 self._cases |= {cell.info.key: cell.case for cell in cells if isinstance(cell, Inspected) and cell.case}
-        self.by_code, self.open, self.left_out = list[Vote](), list[CellPair](), Counter[str]()
+        self._by_code, self._open, self._left_out = list[Vote](), list[CellPair](), Counter[str]()
         for pair in chosen:
             self._sort(pair)
 
-    def inquiries(self) -> Iterator[Inquiry[CellPair]]:
+    def plan(self) -> Plan:
+        """The calls, tokens and cost that `judge` would take. Nothing is sent."""
+        return self._panel.plan(self._inquiries())
+
+    def judge(self) -> JudgedPairs:
+        """Ask the model, and store the votes. Only both orders together give a vote."""
+        opinions: dict[CellPair, Opinion] = {}
+
+        def take(order: CellPair, opinion: Opinion) -> None:
+            opinions[order] = Opinion(opinion.model, opinion.answers, opinion.error)
+            self._progress("Comparing", len(opinions), 2 * len(self._open))
+
+        usage = self._panel.ask(self._inquiries(), take)
+        votes, failed = list[Vote](), Counter[str]()
+        for a, b in self._open:
+            if error := opinions[a, b].error or opinions[b, a].error:
+                failed[error] += 1
+            else:
+                votes += [self._vote(order, *opinions[order].answers["winner"]) for order in ((a, b), (b, a))]
+        read = len(self._open) - failed.total()
+        # Where the model got through only some of its pairs, all of code's would outweigh them.
+        by_code = self._by_code[: round(len(self._by_code) * read / len(self._open))] if failed else self._by_code
+        with self._store.writing() as connection:
+            write_votes(connection, [*votes, *by_code])
+        lacking = (self._left_out + failed).items()
+        warnings: list[str] = [
+            _("Pairs with no vote: {count} ({why}).", count=count, why=why) for why, count in lacking
+        ]
+        return JudgedPairs(
+            f"{self._panel.name}@{self._sha256[:8]}", read, len(by_code), failed.total(), warnings, usage
+        )
+
+    def _inquiries(self) -> Iterator[Inquiry[CellPair]]:
         instructions: dict[str, str] = {}
-        for pair in self.open:
+        for pair in self._open:
             rubric = self._cases[pair[0]].rubric
             if rubric.sha256 not in instructions:
-                instructions[rubric.sha256] = pair_instructions(self.panel.definition, rubric)
+                instructions[rubric.sha256] = pair_instructions(self._panel.definition, rubric)
             for a, b in (pair, pair[::-1]):
                 yield Inquiry((a, b), instructions[rubric.sha256], pair_form(self._cases[a], self._cases[b]))
 
-    def vote(self, order: CellPair, winner: Winner, reason: str, kind: VoteKind = "read") -> Vote:
+    def _vote(self, order: CellPair, winner: Winner, reason: str, kind: VoteKind = "read") -> Vote:
         a, b = (
             PairSide(v.key, v.gold_sha256, v.output_sha256, v.length) for v in map(self._verdicts.__getitem__, order)
         )
-        return Vote(a, b, winner, "judge", self.panel.name, reason, kind=kind, judge_sha256=self.sha256)
+        return Vote(a, b, winner, "judge", self._panel.name, reason, kind=kind, judge_sha256=self._sha256)
 
     def _sort(self, pair: CellPair) -> None:
         verdicts, (a, b) = [self._verdicts[key] for key in pair], map(self._cases.get, pair)
         zeros = [each for each in verdicts if _is_proved_zero(each)]
         if unread := [each for each in verdicts if each not in zeros and each.key not in self._cases]:
-            self.left_out[unread[0].said or _("a work cannot be shown to the judge")] += 1
+            self._left_out[unread[0].said or _("a work cannot be shown to the judge")] += 1
         elif a and b and a.key.run != b.key.run and a.prompt.split() != b.prompt.split():
-            self.left_out[_("the two runs have different prompts under one task ID")] += 1
+            self._left_out[_("the two runs have different prompts under one task ID")] += 1
         elif zeros or not a or not b:
             winner: Winner = "tie" if len(zeros) > 1 else "b" if zeros[0] is verdicts[0] else "a"
-            self.by_code.append(self.vote(pair, winner, zeros[0].reason or "", "zero"))
+            self._by_code.append(self._vote(pair, winner, zeros[0].reason or "", "zero"))
         elif _contents(a) == _contents(b):
-            self.by_code.append(self.vote(pair, "tie", "", "identical"))
+            self._by_code.append(self._vote(pair, "tie", "", "identical"))
         else:
-            self.open.append(pair)
+            self._open.append(pair)
 
 
 def _is_proved_zero(verdict: Verdict) -> bool:

@@ -7,7 +7,6 @@ from pydantic import Field
 from judge.workspace.formats.results import AboutCell, CellKey, ExpertScore, Ruling, Verdict
 from judge.workspace.storage.cards import read_given
 from judge.workspace.storage.database import Database
-from judge.workspace.storage.store import CellState
 
 _THE_CELL = "run = ? AND system = ? AND task_id = ? AND trial = ?"
 _THE_TASKS = "run = ? AND task_id IN (SELECT unnest(?::VARCHAR[]))"
@@ -17,13 +16,6 @@ class VerdictWithGold(AboutCell):
     judge: str
     final_score: float | None
     current: bool = Field(description="The judge has not scored the cell with another card since.")
-
-
-def task_cells(store: Database, run: str, task_ids: Collection[str]) -> dict[CellKey, CellState]:
-    """The cells that a run has for these tasks, the lowest trial first."""
-    columns = ", ".join((*CellKey._fields, *CellState._fields))
-    rows = store.query(f"SELECT {columns} FROM cells WHERE {_THE_TASKS} ORDER BY trial, system", run, sorted(task_ids))
-    return {CellKey(*row[:4]): CellState(*row[4:]) for row in rows}
 
 
 def task_verdicts(store: Database, run: str, task_ids: Collection[str]) -> list[Verdict]:
