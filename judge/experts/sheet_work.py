@@ -27,7 +27,8 @@ def shown_work(
     mask, job = replace(cell.masker(rivals), mask=translated(MASK)), job_of(workspace, cell)
     shown = {"prompt": cell.task.prompt, "context": cell.task.context}
     if isinstance(cell.gold, GoldCard):
-        shown |= {"gold": "\n".join(_gold_lines(cell.gold)).strip(), "reference": str(cell.gold.reference or "")}
+        shown["gold"] = "\n".join(_gold_lines(cell.gold)).strip()
+        shown["reference"] = "\n".join(map(str, cell.gold.references)) or str(cell.gold.reference or "")
     if not job:
         return shown | {"answer": translated(_("[The work cannot be shown here; ask the lead.]"))}
     files = {neutral_file_name(file.name, f"file-{number}"): file for number, file in enumerate(job.output.files, 1)}
