@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from judge.stats.calibration.cells import EarlierScores, Mask, cells_from, earlier_cells, per_cell
+from judge.stats.calibration.cells import EarlierScores, cells_from, earlier_cells, per_cell
 from judge.stats.estimation.completion import CompletedRun, complete
 from judge.stats.estimation.intervals import Interval
 
@@ -23,10 +23,6 @@ class Estimate(Interval):
     def label_saving(self) -> float | None:
         """About how many times more scores experts alone would need for this width; None once all are scored."""
         return (self.experts_only.width / self.width) ** 2 if self.width > 0 else None
-
-    def part(self, rows: Mask) -> Interval:
-        """The mean of some rows, which must not have been chosen by their experts' scores."""
-        return self._completion.only(rows, whole_runs=bool(rows.all())).mean()
 
     def labels_needed(self, width: float) -> int:
         """How many more random cells experts must score for an interval this wide, if errors stay as they are."""

@@ -16,7 +16,7 @@ def estimated(run, expert, **options):
 @pytest.mark.parametrize("kind", ["useless", "biased", "half zeros", "favourite"])
 def test_the_interval_covers_the_true_mean_whatever_the_judge(kind):
     run, random = small(kind), np.random.default_rng(1)
-    found = [estimated(run, run.labelled(random, 40)) for _ in range(80)]
+    found = [estimated(run, run.labelled(random, 40)) for _ in range(200)]
     assert np.mean([each.low <= run.truth.mean() <= each.high for each in found]) >= 0.9
     for system, mean in enumerate(run.system_means()):
         assert np.mean([each.systems[system].low <= mean <= each.systems[system].high for each in found]) >= 0.87
