@@ -6,19 +6,18 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 
+from judge.analysis.audit.charges import Charge, charges_of
 from judge.analysis.standing import CellStanding, cells_of
 from judge.analysis.table import ScoreTable
 from judge.errors import InputError
-from judge.experts import check_label, own_subject, rule_label, subject_label
+from judge.experts import rule_label
 from judge.messages import _, joined, looked_up, ngettext
 from judge.scoring import unread_note
-from judge.workspace import PAGE_ROWS, AboutCell, CellKey, Rubric, SourceCell, Store, Verdict, Workspace, stored_source
+from judge.workspace import PAGE_ROWS, AboutCell, Rubric, SourceCell, Verdict, Workspace, stored_source
 
 EXCERPT_LENGTH = 300
 FAULTS_NAMED = 3
 JUDGE = _("Judge")
-# The details of these faults say all, and their subjects would only repeat it.
-_SELF_EXPLAINED = ("correct", "required_files")
 
 
 @dataclass(frozen=True)
@@ -57,12 +56,20 @@ def reasons_of(
     for score in cell.experts:
         said = [*map(rule_label, score.rules), score.comment, *(f"“{quote}”" for quote in score.passages)]
         remarks.append(Remark(score.rater, score.final_score, _in_a_row(said)))
+    charges = charges_of(verdict, rubric) if verdict.final_score is not None else []
+    # A zero or a cap comes last, and matters most. A fault that costs nothing repeats another.
+    rules = [charges.pop()] if charges and verdict.rules else []
+    faults = sorted(
+        (each for each in charges if each.subject or each.detail), key=lambda each: -sum(each.points.values())
+    )
+    charges = [*rules, *([each for each in faults if each.points] or faults)]
     if verdict.status != "unjudged" or not remarks:
-        remarks.append(Remark(JUDGE, verdict.final_score, _judges_reason(verdict, rubric, most)))
+        remarks.append(Remark(JUDGE, verdict.final_score, _judges_reason(verdict, charges, most)))
     remarks = [
         replace(each, text=_("no reason was given")) if each.score == 0 and not each.text else each for each in remarks
     ]
-    quote, answer = next(filter(None, _quotes(cell)), ""), ""
+    quotes = [*(quote for score in cell.experts for quote in score.passages), *(each.quote for each in charges)]
+    quote, answer = next(filter(None, quotes), ""), ""
     if work and (output := work.output):
         answer = _excerpt(output.answer, quote) or ", ".join(path.name for path in output.files)
         if verdict.output_sha256 not in (None, output.sha256):
@@ -76,30 +83,19 @@ def reasons_of(
     )
 
 
-def judges_reasons(
-    verdict: Verdict, rubric: Rubric | None, work: SourceCell | None = None, most: int = FAULTS_NAMED
-) -> CellReasons:
-    """Of a verdict that was just made."""
-    return reasons_of(CellStanding(verdict, [], None, "judge", verdict), rubric, work, most)
-
-
 def reasons_in(
     workspace: Workspace, table: ScoreTable, most: int | None = FAULTS_NAMED
 ) -> Iterator[tuple[CellStanding, CellReasons]]:
     """For the rows of one run, a page at a time."""
     cells, rubric_of = cells_of(table), cache(table.store.rubric)
     while page := list(islice(cells, PAGE_ROWS)):
-        works = work_of(workspace, table.store, [cell.verdict.key for cell in page])
+        works = {}
+        with suppress(InputError, OSError):  # The run's folder may be gone.
+            source = stored_source(workspace, table.info.name, table.store)
+            works = {work.key: work for work in source.cells_at([cell.verdict.key for cell in page])}
         for cell in page:
             rubric = rubric_of(sha256) if (sha256 := cell.verdict.rubric_sha256) else None
             yield cell, reasons_of(cell, rubric, works.get(cell.verdict.key), most)
-
-
-def work_of(workspace: Workspace, store: Store, keys: Sequence[CellKey]) -> dict[CellKey, SourceCell]:
-    """Cells of one run, as its source has them now. There are none where its folder is gone."""
-    with suppress(InputError, OSError):
-        return {cell.key: cell for cell in stored_source(workspace, keys[0].run, store).cells_at(keys)} if keys else {}
-    return {}
 
 
 def _in_a_row(parts: Iterable[str]) -> str:
@@ -108,48 +104,23 @@ def _in_a_row(parts: Iterable[str]) -> str:
     return joined("", pieces[:-1])
 
 
-def _judges_reason(verdict: Verdict, rubric: Rubric | None, most: int | None) -> str:
-    faults = list(dict.fromkeys(filter(None, _faults(verdict, rubric))))
-    more = len(faults[most:]) if most else 0
-    said = _in_a_row(faults[:most] + [ngettext("{n} more fault", "{n} more faults", more)] * bool(more))
-    if verdict.status != "scored":
-        return said
-    clean = _("no fault found") if verdict.unread and not verdict.proposal else ""
-    return _in_a_row([said or clean, unread_note([verdict])])
+def _judges_reason(verdict: Verdict, charges: Sequence[Charge], most: int | None) -> str:
+    faults = list(dict.fromkeys(map(_worded, charges))) or [verdict.said]
+    faults = [each for each in (verdict.details.get("comment"), *faults) if each]
+    if most and len(faults) > most:
+        faults[most:] = [ngettext("{n} more fault", "{n} more faults", len(faults) - most)]
+    if verdict.status == "scored" and verdict.unread:
+        faults += ["" if faults or verdict.proposal else _("no fault found"), unread_note([verdict])]
+    return _in_a_row(faults)
 
 
-def _faults(verdict: Verdict, rubric: Rubric | None) -> Iterator[str]:
-    """The zero or cap, then the faults that were charged, then the judge's view of the criteria; the dearest first."""
-    rules: str = joined(", ", map(rule_label, verdict.rules))
-    if rules and verdict.status == "scored":
-        rules = _("{rules} (raw score {raw:.1f})", rules=rules, raw=verdict.raw_score or 0.0)
-    told = {fault.detail for fault in verdict.deductions}
-    yield joined(": ", filter(None, [rules, "" if verdict.reason in told else verdict.said]))
-    yield verdict.details.get("comment", "")
-    for fault in sorted(verdict.deductions, key=lambda each: -sum(each.points.values())):
-        finding = verdict.findings[fault.finding] if fault.by == "code" and fault.finding is not None else None
-        subject = subject_label(finding) if finding else own_subject(fault.check, fault.subject)
-        about = joined("", [check_label(fault.check), *((" (", subject, ")") if subject else ())])
-        parts = [finding.label if finding and not finding.proved else "", about, fault.said]
-        yield fault.said if fault.check in _SELF_EXPLAINED else joined(": ", filter(None, parts))
-    reasons, criteria = verdict.proposal.reasons if verdict.proposal else {}, rubric.components if rubric else {}
-    lost = {
-        name: part.weight * (part.high - given) / (part.high - part.low)
-        for name, part in criteria.items()
-        if (given := verdict.components.get(name)) is not None and given < part.high
-    }
-    for name in sorted(lost, key=lambda name: -lost[name]) if criteria else reasons:
-        if (reason := reasons.get(name)) and reason not in told:
-            told.add(reason)
-            yield joined(": ", [looked_up(name), reason])
-
-
-def _quotes(cell: CellStanding) -> Iterator[str]:
-    """What was held against the answer, the most telling first."""
-    verdict, proposal = cell.verdict, cell.verdict.proposal
-    yield from (quote for score in cell.experts for quote in score.passages)
-    yield from (each.quote for each in (proposal.fabrication, *proposal.rules.values()) if each) if proposal else ()
-    yield from (fault.quote for fault in sorted(verdict.deductions, key=lambda each: -sum(each.points.values())))
+def _worded(charge: Charge) -> str:
+    """A charge with no subject is the judge's view of a criterion."""
+    if charge.subject:
+        about = joined("", [charge.what, " (", charge.subject, "), ", charge.how])
+    else:
+        about = joined(", ", (looked_up(name) for name in charge.points if name))
+    return joined(": ", filter(None, [about, charge.detail]))
 
 
 def _excerpt(text: str, quote: str) -> str:

@@ -128,7 +128,7 @@ class ScoreTable:
     @property
     def is_pract(self) -> bool:
         """PRACT's words and sections show only where a run's rubric has its rules."""
-        return any(run.rubric and run.rubric.has_pract_rules for run in self.runs.values())
+        return any(run.is_pract for run in self.runs.values())
 
     @cached_property
     def keys(self) -> list[CellKey]:

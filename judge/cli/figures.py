@@ -29,11 +29,11 @@ def show_figures(figures: "Figures") -> None:
             say(note)
 
 
-def show_table(table: "ReportTable", title: str | None = None) -> None:
+def show_table(table: "ReportTable") -> None:
     from judge.reports import shown
 
     rows = ([shown(value, table.digits) for value in row] for row in table.rows)
-    print_table(table.headers, rows, title or table.title)
+    print_table(table.headers, rows, table.title)
 
 
 def published(workspace: "Workspace", scoring: "Scoring") -> "Figures":
@@ -46,14 +46,6 @@ def published(workspace: "Workspace", scoring: "Scoring") -> "Figures":
     judge, tasks = f"{scoring.judge.name}@{scoring.judge.sha256}", {verdict.task_id for verdict in scoring.verdicts}
     table = load_scores(Store(workspace.database), [scoring.run.name], judge)
     return Figures(table.where(np.array([task in tasks for task in table.task_id], bool)))
-
-
-def with_peoples_scores(workspace: "Workspace", scoring: "Scoring") -> "Figures | None":
-    """The published figures, where people's scores or rulings may have made them differ from the judge's."""
-    from judge.workspace import Store
-
-    spoken = "SELECT 1 FROM expert_scores WHERE run = ? UNION ALL SELECT 1 FROM rulings LIMIT 1"
-    return published(workspace, scoring) if Store(workspace.database).query(spoken, scoring.run.name) else None
 
 
 def show_reasons(reasons: "CellReasons", label: str = "Answer") -> None:

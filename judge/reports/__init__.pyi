@@ -1,4 +1,5 @@
 from .blocks import ReportTable as ReportTable, share as share, shown as shown
+from .cell_rows import cell_names as cell_names
 from .contents import Report as Report
 from .flat_cells import flat_cells as flat_cells
 from .leaderboard import (
@@ -10,4 +11,4 @@ from .leaderboard import (
 )
 from .ratings import ratings_section as ratings_section
 from .rendering import render as render
-from .sections import cells_counted as cells_counted, sources_in_words as sources_in_words
+from .sections import cells_counted as cells_counted, parts_tables as parts_tables, sources_in_words as sources_in_words

@@ -40,9 +40,7 @@ def run_section(figures: Figures, name: str, extras: Mapping[str, Any], private:
         warnings += rough["notes"]
     tables = [
         criteria_table(figures) if len(figures.systems) < 2 else None,
-        split_table(table, _("By module"), _("Module"), table.module.tolist()),
-        split_table(table, _("By language"), _("Language"), [language or "?" for language in table.language]),
-        bands_table(table) if table.is_pract else None,
+        *parts_tables(table),
         _lowest(table, private) if private and len(table) > MOST_UNFOLDED else None,
         *_breakdowns(extras),
         *_exceptions(table, private is not None),
@@ -53,6 +51,15 @@ def run_section(figures: Figures, name: str, extras: Mapping[str, Any], private:
     return ReportSection(
         title, [each for each in tables if each and each.rows], headline, list(dict.fromkeys(warnings))
     )
+
+
+def parts_tables(table: ScoreTable) -> list[ReportTable]:
+    """The run by module, by language and, under PRACT's rules, by band."""
+    tables = [
+        split_table(table, _("By module"), _("Module"), table.module.tolist()),
+        split_table(table, _("By language"), _("Language"), [language or "?" for language in table.language]),
+    ]
+    return [each for each in tables if each.rows] + ([bands_table(table)] if table.is_pract else [])
 
 
 def headline_of(figure: Figure, table: ScoreTable) -> Iterator[tuple[str, Value, str]]:

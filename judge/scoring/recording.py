@@ -105,7 +105,7 @@ class Recorder:
             write_run(connection, self._run)
             if not (scoring := self._scoring):
                 scoring = begin_scoring(connection, self._run, self._judge, self._rubrics)
-                add_cells(connection, self._due)
+                add_cells(connection, self._run, self._due)
             if self._run.folder or self._run.is_open:  # A table's cells are its latest import's.
                 write_cells(connection, self._run.name, cells or [each for each, _ in batch], whole_run=whole_run)
             write_cards(connection, {card.gold_sha256: card.written for card in cards})

@@ -97,7 +97,7 @@ def test_scoring_a_table_ends_in_a_short_result_and_one_step(cli, tmp_path):
     (tmp_path / "sums.csv").write_text(f"task_id,prompt,answer,expected\n{rows}")
     lines = cli("score", tmp_path / "sums.csv", "--workspace", tmp_path).stdout.splitlines()
     assert len(lines) < 25 and lines[-1].startswith("Next: `judge score sums --model MODEL`")
-    assert ["sums", "75.0", "75%", "200"] in map(str.split, lines)
+    assert ["sums", "75.0", "provisional", "200", "75%"] in [line.split()[1:6] for line in lines]
     assert "t0: Sum 0?" in lines and not re.search(PRACT_TERMS, "\n".join(lines))
 
 

@@ -76,7 +76,7 @@ class VotedCells:
             with self._store.writing() as connection:
                 if not rows:
                     write_run(connection, self._run)
-                add_cells(connection, bare)
+                add_cells(connection, self._run, bare)
 
         def seen(side: PairSide) -> PairSide:
             state = self._states.get(side.key)

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
-from judge.analysis import Figure, Figures, judges_side_by_side
+from judge.analysis import Figure, judges_side_by_side
 from judge.errors import InputError, listed
 from judge.experts import Scale
 from judge.messages import _, message_of
@@ -86,13 +86,9 @@ def leaderboard_page(
         metric=figures and metric_name(figures.table),
         gap_reading=gap_reading,
         listed=listed,
-        **(ranking_parts(figures) if figures else {}),
+        axis_of=IntervalAxis.of,
+        notes=figures and ranking_notes(figures),
     )
-
-
-def ranking_parts(figures: Figures) -> dict[str, object]:
-    """What the template of a ranking needs beside the figures."""
-    return {"axis": IntervalAxis.of(figures.ranking, figures.table.info.scale), "notes": ranking_notes(figures)}
 
 
 @router.get("/report")

@@ -15,7 +15,7 @@ from judge.service.addresses import RUN, address
 from judge.service.cells import known_run
 from judge.service.context import Shared, Who
 from judge.service.pages.forms import Posted
-from judge.service.pages.leaderboard import ranking_parts
+from judge.service.pages.leaderboard import IntervalAxis
 from judge.service.pages.login import own_address
 from judge.service.pages.rendering import page
 from judge.service.records import Records
@@ -60,6 +60,7 @@ def run_page(request: Request, service: Shared, run: str, wanted: Annotated[Sele
         judges=records.judges(name),
         wanted=wanted,
         changed=changed,
+        axis_of=IntervalAxis.of,
         metric=metric_name(table),
         cells=records.remember(
             ("reasons", name, wanted.model_dump_json(), current_language()),
@@ -102,5 +103,5 @@ def _figures(records: Records, table: ScoreTable, matching: ScoreTable, wanted: 
         "bands": matching.summary.product.bands,
         "caveats": list(run_caveats(table)),
         "notes": [*figures.verdicts, *figure.notes, *figures.assumptions],
-        "ranking": {"figures": board, **ranking_parts(board)} if board and len(board.systems) > 1 else None,
+        "ranking": board if board and len(board.systems) > 1 else None,
     }

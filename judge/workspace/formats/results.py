@@ -211,6 +211,10 @@ class RunInfo(BaseModel):
         return self.kind == "imported"
 
     @property
+    def is_pract(self) -> bool:
+        return bool(self.rubric and self.rubric.has_pract_rules)
+
+    @property
     def holds_trajectories(self) -> bool:
         return self.kind == "agents"
 

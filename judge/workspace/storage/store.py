@@ -227,10 +227,14 @@ def write_cells(connection: "Connection", run: str, cells: Sequence[Verdict], *,
     connection.execute(_ADD_SEEN)
 
 
-def add_cells(connection: "Connection", keys: Iterable[CellKey]) -> None:
+def add_cells(connection: "Connection", run: RunInfo, keys: Iterable[CellKey]) -> None:
     """List those of these cells that their run lacks, with nothing known of them yet."""
     connection.execute("CREATE OR REPLACE TEMP TABLE seen AS FROM cells LIMIT 0")
-    insert(connection, "seen", (key._asdict() | {"module": module_of(key.task_id)} for key in keys))
+    insert(
+        connection,
+        "seen",
+        (key._asdict() | {"module": module_of(key.task_id) if run.is_pract else "other"} for key in keys),
+    )
     connection.execute(_ADD_SEEN)
 
 

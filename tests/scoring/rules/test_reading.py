@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given, strategies as st
 
-from judge.analysis import judges_reasons
+from judge.analysis import CellStanding, reasons_of
 from judge.errors import InputError
 from judge.scoring.explanations import open_doubts
 from judge.scoring.rules import ticked_components
@@ -14,6 +14,10 @@ from tests.support.cells import card
 FULL = {name: component.high for name, component in PRACT.components.items()}
 ITEMS = load_rubric(PACKAGED_RUBRICS["items"])
 QUOTES = {"found": ("a quote", True), "invented": ("a quote", False), "none": ("", False)}
+
+
+def why(verdict):
+    return reasons_of(CellStanding(verdict, [], None, "judge", verdict), None).why
 
 
 def finding(check, status, proved=False, subject="x", **more):
@@ -104,13 +108,13 @@ def test_a_rubric_says_what_conditions_cost_and_one_with_no_table_has_the_defaul
 def test_checks_alone_say_what_nobody_has_read():
     findings = [finding(check, "pass", True) for check, row in PRACT.checks.items() if row.assesses]
     whole, with_conditions = verdict_on(findings), verdict_on(findings, conditions=["One.", "Two."])
-    assert (whole.assessed, whole.unread, judges_reasons(whole, None).why) == (100, [], "")
+    assert (whole.assessed, whole.unread, why(whole)) == (100, [], "")
     assert (with_conditions.final_score, with_conditions.assessed) == (100, 50)
-    assert judges_reasons(with_conditions, None).why == "no fault found; 2 conditions unread"
+    assert why(with_conditions) == "no fault found; 2 conditions unread"
     guess = verdict_on([finding("facts", "fail", detail="Paris is not in the answer")])
-    assert (guess.final_score, judges_reasons(guess, None).why) == (
+    assert (guess.final_score, why(guess)) == (
         0,
-        "not found: Fact (X): Paris is not in the answer; 1 finding unread",
+        "Fact (x), not found: Paris is not in the answer; 1 finding unread",
     )
 
 
