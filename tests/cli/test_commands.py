@@ -30,7 +30,7 @@ def test_the_sample_is_valid_complete_and_shows_every_zero_that_code_can_prove(c
     assert fired >= {*ZERO_RULES, "partial_files"} - {"off_topic", "work_type_closed"}
     assert result["summary"]["na"] >= 1
     text = cli("score", started / "runs/demo", "--workspace", started).stdout
-    assert all(word in text for word in ("Product", "Diagnostic", "Provisional", "excel", "broken_file"))
+    assert all(word in text for word in ("Product", "Diagnostic", "Provisional", "excel", "the file does not open"))
 
 
 @pytest.mark.parametrize("command", ["agree", "calibrate", "estimate", "audit", "report"])

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, SkipValidation
 
 from judge.analysis.agreement import trust_of
 from judge.analysis.estimation import BY_PEOPLE, FEWEST_MEASURED, Basis, Estimated, estimate
@@ -62,7 +62,7 @@ class Figure(BaseModel):
     labelled: int = Field(description="The cells that have an expert's score or a ruling.")
     complete: bool
     unscored: int = Field(description="The cells that are missing or unjudged.")
-    notes: list[str] = []
+    notes: SkipValidation[list[str]] = []  # validation would make plain text of the messages
     digits: int = Field(default=1, exclude=True)
     pass_line: float = Field(exclude=True)
     is_pract: bool = Field(exclude=True)
