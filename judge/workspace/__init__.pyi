@@ -183,7 +183,6 @@ from .storage.jobs import (
     save_job as save_job,
 )
 from .storage.modes import (
-    ModeTag as ModeTag,
     modes_files as modes_files,
     modes_for_experts as modes_for_experts,
     modes_of as modes_of,

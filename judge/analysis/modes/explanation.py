@@ -110,9 +110,9 @@ def _examples(table: ScoreTable, metric: ModeMetric, has: Mask, most: int | None
     """The lowest scores first."""
     rows, found = np.flatnonzero(has), []
     for row in rows[np.argsort(table.score[rows], kind="stable")][:most]:
-        key = table.keys[int(row)]
-        if (tag := metric.tags(key.run).get(key)) and tag.met:
-            found.append(FailedCell(*key, tag.reason, tag.quote))
+        key, tags, place = table.keys[int(row)], metric.tags(table.run[row]), table.position[row]
+        if tags["met"][place] == 1:
+            found.append(FailedCell(*key, tags["reason"][place], tags["quote"][place]))
         else:
             found.append(FailedCell(*key, " ".join(each.comment for each in table.people[row].experts).strip()))
     return found
@@ -127,14 +127,9 @@ def _notes(
         yield _("Cells with no answer on some mode: {n}. Each interval allows for either answer there.", n=untagged)
     if any(mode.count and mode.rate.basis == "judge" for mode in modes):
         yield _("A model's tags may be far off. Experts' ticks on ten or more random cells correct a rate.")
-    ticked = [
-        (each.rater, key)
-        for _row, people in table.spoken()
-        for each in people.experts
-        for key in each.conditions
-        if key.startswith(MODE_PREFIX)
-    ]
-    if earlier := sum(key not in {metric.name for metric in metrics} for _rater, key in ticked):
+    answered = (key for _row, people in table.spoken() for each in people.experts for key in each.conditions)
+    ticked = [key for key in answered if key.startswith(MODE_PREFIX)]
+    if earlier := sum(key not in {metric.name for metric in metrics} for key in ticked):
         yield _("Ticks given under other definitions do not count: {n}. Import them again if they hold.", n=earlier)
     if ticked and (raters := sorted({name for run in table.runs for name in one_sided_raters(table.store, run)})):
         yield _(

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
 
@@ -20,10 +21,8 @@ from judge.workspace import (
     CORRECTED,
     MODE_PREFIX,
     OPEN,
-    CellKey,
     ExpertScore,
     Mode,
-    ModeTag,
     Ruling,
     Store,
     modes_of,
@@ -42,14 +41,17 @@ class ModeMetric(Metric):
     mode: Mode
     revision: object
 
-    def tags(self, run: str) -> dict[CellKey, ModeTag]:
+    def tags(self, run: str) -> dict[str, Any]:
         return self.store.remember(("tags", run, self.mode.key), lambda: read_tags(self.store, run, self.mode))
 
     def judged(self, table: ScoreTable) -> Floats:
-        tags = {run: self.tags(run) for run in table.runs}
-        met = np.array([(tag := tags[key.run].get(key)) and tag.met for key in table.keys], float)
-        # A zero with no work to read, such as a missing file, has no mode.
-        return np.where(table.proved_zero & np.array([bool(tags[run]) for run in table.run]), np.nan_to_num(met), met)
+        met = np.full(len(table), np.nan)
+        for run in table.runs:
+            if not np.isnan(own := self.tags(run)["met"]).all():
+                rows = table.run == run
+                met[rows] = own[table.position[rows]]
+                met[rows & table.proved_zero & np.isnan(met)] = 0  # It has no work to read.
+        return met
 
     def given(self, record: ExpertScore | Ruling) -> float | None:
         if isinstance(record, Ruling) or self.name not in record.conditions:
@@ -102,7 +104,7 @@ def mode_changes(a: ScoreTable, b: ScoreTable) -> list[ModeChange]:
     for mode in modes_of(b.store, b.info.name):
         metric = mode_metric(b.store, mode)
         before, after = estimate(a, metric), estimate(b, metric)
-        models = {tag.model for part in (a, b) for tag in metric.tags(part.info.name).values()}
+        models = {name for part in (a, b) for name in metric.tags(part.info.name)["model"] if name}
         # A change of model, or a correction on one side only, would pass for a change in the product.
         if not (before.is_corrected and after.is_corrected):
             before, after = (by_the_judge(part, metric) for part in (a, b))

@@ -1,10 +1,11 @@
 """Failure modes, and the file in which a person edits them."""
 
+import unicodedata
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from judge.errors import InputError
 from judge.messages import _
@@ -22,6 +23,11 @@ class Mode(BaseModel):
 
     name: str = Field(min_length=1, max_length=200)
     definition: str = Field(min_length=1, max_length=2000)
+
+    @field_validator("name", "definition")
+    @classmethod
+    def _however_it_was_saved(cls, text: str) -> str:
+        return " ".join(unicodedata.normalize("NFC", text).split())
 
     @cached_property
     def key(self) -> str:

@@ -1,20 +1,14 @@
 """Each run's failure modes, and a model's tags of its cells. Experts' ticks are kept in their scores."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any
 
 from judge.workspace.formats.modes import Mode
 from judge.workspace.formats.results import CellKey
 from judge.workspace.storage.database import Database, insert
 
-_HOLDS = " AND ".join(f"coalesce(t.{name} = cells.{name}, true)" for name in ("gold_sha256", "output_sha256"))
-
-
-class ModeTag(NamedTuple):
-    met: bool | None
-    reason: str
-    quote: str
-    model: str
+_SEEN = (*CellKey._fields, "gold_sha256", "output_sha256")
+_HOLDS = " AND ".join(f"t.{name} IS NOT DISTINCT FROM cells.{name}" for name in _SEEN)
 
 
 def modes_of(database: Database, run: str) -> list[Mode]:
@@ -37,14 +31,15 @@ def modes_files(database: Database) -> dict[str, str]:
     return dict(database.query("SELECT DISTINCT run, file FROM modes"))
 
 
-def read_tags(database: Database, run: str, mode: Mode) -> dict[CellKey, ModeTag]:
-    """Those that saw the cell's present output and gold card."""
-    rows = database.query(
-        "SELECT run, system, task_id, trial, met, reason, quote, model FROM mode_tags t "
-        f"JOIN cells USING (run, system, task_id, trial) WHERE run = ? AND mode = ? AND {_HOLDS}",
-        *(run, mode.key),
+def read_tags(database: Database, run: str, mode: Mode) -> dict[str, Any]:
+    """Columns in the order of the run's score table. `met` is NaN where no tag saw the present output and card."""
+    sql = (
+        "SELECT coalesce(met::DOUBLE, 'nan') AS met, coalesce(reason, '') AS reason, coalesce(quote, '') AS quote, "
+        "coalesce(model, '') AS model FROM cells LEFT JOIN (FROM mode_tags WHERE mode = ?) t ON "
+        f"{_HOLDS} WHERE cells.run = ? ORDER BY sort_key, cells.task_id, cells.system, cells.trial"
     )
-    return {CellKey(*row[:4]): ModeTag(*row[4:]) for row in rows}
+    with database.reading() as connection:
+        return connection.execute(sql, [mode.key, run]).fetchnumpy()
 
 
 def save_modes(

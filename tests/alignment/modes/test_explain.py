@@ -8,7 +8,7 @@ import yaml
 
 import judge
 from judge.analysis import load_scores, mode_changes
-from judge.workspace import Store, Workspace
+from judge.workspace import Mode, Store, Workspace
 from tests.support.call_files import answer_calls, read_calls
 from tests.support.fake_llm import FakeLlm, error
 from tests.support.service import write
@@ -247,3 +247,7 @@ def test_ticks_correct_a_run_that_no_judge_has_scored(explain, tmp_path):
     tick(tmp_path, {(f"q{n}", "bare"): n % 2 for n in range(20)}, "bare", random=True)
     rate = explain("bare", answer=None)[0]["modes"][0]["rate"]
     assert rate["basis"] == "calibrated" and rate["low"] < 0.5 < rate["high"]
+
+
+def test_a_definition_is_the_same_however_it_was_saved():
+    assert Mode(name="a\xa0b", definition="и\u0306  x\n") == Mode(name="a b", definition="й x")
