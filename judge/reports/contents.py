@@ -112,7 +112,7 @@ def _breakdowns(table: ScoreTable) -> dict[str, Any]:
     if (table.trial == 1).all() and not table.outcome.any() and np.isnan(table.items_met).all():
         return {}
     own = zip(cells_of(table), table.counts_people, strict=True)
-    cells = [brief(cell.decided if by_people else cell.verdict, wordless=True) for cell, by_people in own]
+    cells = [brief(cell.decided if by_people else cell.verdict) for cell, by_people in own]
     if table.info.scale == (0, 100):
         return breakdowns(cells, pass_line(table.info))
     if (top := pass_fail_top(cells)) and table.info.scale in (None, (0, top)):

@@ -35,7 +35,7 @@ class ScoreOptions:
 class Scoring:
     """A judge's own result for a run. `usage` is what an LLM judge spent.
 
-    A large run's `verdicts` are brief, but for the lowest scored, and `whole` reads them in full from the store.
+    A large run's `verdicts` are brief, and `whole` reads them in full from the store.
     """
 
     run: RunInfo

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import ExitStack, closing
-from heapq import nsmallest
 
 from judge.checks import Progress
 from judge.errors import InputError
@@ -33,8 +32,6 @@ from judge.workspace import (
     matches,
     verdicts_in_rows,
 )
-
-LOWEST_KEPT = 30
 
 
 class ScoringPass:
@@ -89,8 +86,6 @@ class ScoringPass:
         rubric = self._main_rubric(counts)
         summary = summarize(verdicts, rubric.bands, rubric.pass_line)
         whole = self._whole if self._is_large else None
-        if whole:
-            verdicts = self._with_lowest_whole(verdicts)
         return Scoring(info, self._about, verdicts, summary, closures, list(dict.fromkeys(warnings)), usage, whole)
 
     def _refs(self) -> Iterator[CellRef]:
@@ -125,7 +120,7 @@ class ScoringPass:
         self._keep(verdict)
 
     def _keep(self, verdict: Verdict) -> None:
-        self._verdicts[verdict.key] = brief(verdict, wordless=True) if self._is_large else verdict
+        self._verdicts[verdict.key] = brief(verdict) if self._is_large else verdict
         self._done += 1
         self._progress("Scoring", self._done, self._total)
 
@@ -135,13 +130,6 @@ class ScoringPass:
     def _whole(self) -> Iterator[Verdict]:
         stored = verdicts_in_rows(self._store, latest_rows(self._store, self._source.name, self._about))
         return (verdict for verdict in stored if verdict.key in self._verdicts)
-
-    def _with_lowest_whole(self, verdicts: list[Verdict]) -> list[Verdict]:
-        """The lowest scores are the ones whose reasons are shown."""
-        scored = (verdict for verdict in verdicts if verdict.status == "scored")
-        tasks = {verdict.task_id for verdict in nsmallest(LOWEST_KEPT, scored, key=lambda each: each.final_score or 0)}
-        whole = {verdict.key: verdict for verdict in self._store.verdicts(self._source.name, self._about, tasks)}
-        return [whole.get(verdict.key, verdict) if verdict.task_id in tasks else verdict for verdict in verdicts]
 
     def _main_rubric(self, counts: Mapping[str | None, int]) -> Rubric:
         """The one that most cells use."""

@@ -68,20 +68,16 @@ def verdicts_in_rows(database: Database, rows: Sequence[int]) -> Iterator[Verdic
         yield from (Verdict.model_validate_json(body) for (body,) in found)
 
 
-def brief(verdict: Verdict, *, wordless: bool = False) -> Verdict:
-    """The verdict in a fraction of the memory: with no proposal, and no words on the findings that passed.
-
-    If `wordless`, those that failed and the deductions lose their words too.
-    """
+def brief(verdict: Verdict) -> Verdict:
+    """The verdict in a fraction of the memory: with no proposal, and no words on deductions and decided findings."""
     values = {name: value if value else _EMPTY.get(type(value), value) for name, value in vars(verdict).items()}
     values |= {name: sys.intern(values[name]) for name in _REPEATED if values[name]}
     values |= {"proposal": None, "components": {sys.intern(name): each for name, each in verdict.components.items()}}
     if verdict.findings:
-        quiet = ("pass", "fail") if wordless else ("pass",)
-        values["findings"] = [_shared(each) if each.status in quiet else each for each in verdict.findings]
+        values["findings"] = [each if each.status == "unknown" else _shared(each) for each in verdict.findings]
     if verdict.unread:
         values["unread"] = list(map(_shared, verdict.unread))
-    if wordless and verdict.deductions:
+    if verdict.deductions:
         values["deductions"] = list(map(_shared, verdict.deductions))
     return Verdict.model_construct(_ALL_SET, **values)
 
