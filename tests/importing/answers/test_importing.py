@@ -8,9 +8,9 @@ from hypothesis import given, strategies as st
 from judge.errors import InputError
 from judge.importing.answers.importing import import_answers
 from judge.importing.answers.rows import rows_of, tell_apart
-from judge.text.tables.writing import xlsx_bytes
 from judge.workspace import Store, Workspace, open_source
 from tests.support.cells import write_files
+from tests.support.deliveries import xlsx_bytes
 from tests.support.fake_llm import FakeLlm
 
 ROWS = [
@@ -49,7 +49,7 @@ def test_every_format_gives_the_same_cells_and_scores_in_an_empty_folder(cli, he
     files = {
         "a.jsonl": as_jsonl(dict(zip(HEADER, row, strict=True)) for row in ROWS),
         "b.csv": as_csv(russian, ";").encode("cp1251"),
-        "c.xlsx": xlsx_bytes({"Лист1": [HEADER, *ROWS]}),
+        "c.xlsx": xlsx_bytes(Лист1=[HEADER, *ROWS]),
     }
     write_files(here, files)
     runs = cli.json("score", *files)["runs"]
@@ -122,7 +122,7 @@ def test_a_column_of_distractors_belongs_to_the_only_fact(here):
 def test_columns_and_sheets_can_be_systems(here):
     wide = cells_of(here, "q,gpt,claude\nWhy?,One,Two\n", "w.csv", "prompt=q", "answer=gpt", "answer=claude")
     sheets = {"gpt": [["prompt", "answer"], ["Why?", "One"]], "claude": [["prompt", "answer"], ["Why?", "Two"]]}
-    for cells in (wide, cells_of(here, xlsx_bytes(sheets), "s.xlsx")):
+    for cells in (wide, cells_of(here, xlsx_bytes(**sheets), "s.xlsx")):
         assert [(cell.key.system, cell.output.answer) for cell in cells] == [("gpt", "One"), ("claude", "Two")]
         assert {cell.key.task_id for cell in cells} == {wide[0].key.task_id}
 

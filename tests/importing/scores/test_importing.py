@@ -9,9 +9,9 @@ from judge.errors import InputError
 from judge.experts import import_scores
 from judge.importing.scores.importing import preview_scores
 from judge.importing.scores.values import BadValue, score_of
-from judge.text.tables.writing import xlsx_bytes
 from judge.workspace import AnswerRow, store_answers
 from judge.workspace.formats.results import Finding
+from tests.support.deliveries import xlsx_bytes
 
 WIDE = "task_id,rater,correctness,completeness,instruction,evidence,usability"
 
@@ -40,7 +40,9 @@ def test_every_form_of_a_file_gives_the_same_score(demo):
         ),
         "wide.jsonl": json.dumps({"Task ID": "x001", "Expert": "ира", **points}),
         "excel.csv": f"{russian}Х001;Ира;30,5;15;10;10;5;70,5\n;;;;;;;\n".encode("cp1251"),
-        "book.xlsx": xlsx_bytes({"Read me": [["Fill in"]], "S": [WIDE.split(","), ["X001", "Ира", *points.values()]]}),
+        "book.xlsx": xlsx_bytes(
+            **{"Read me": [["Fill in"]], "S": [WIDE.split(","), ["X001", "Ира", *points.values()]]}
+        ),
     }
     for name, content in files.items():
         (demo.root / name).write_bytes(content if isinstance(content, bytes) else content.encode())
