@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from judge.errors import listed
 from judge.messages import _
-from judge.scoring.rules import Attempt, find_closures
+from judge.scoring.rules.closures import Attempt, find_closures
 from judge.scoring.verdicts import closed
 from judge.workspace import CellKey, Closure, Rubric, Verdict
 

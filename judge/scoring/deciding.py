@@ -7,24 +7,12 @@ from judge.checks import Inspection
 from judge.errors import listed
 from judge.messages import _, joined
 from judge.scoring.questions.agenda import questions_of, without_overlap
-from judge.scoring.rules import (
-    ANSWER_CHECKS,
-    CLAIMS,
-    CONDITIONS,
-    ZERO_RULES,
-    CellDecision,
-    Requirement,
-    assessed_by,
-    costs_of,
-    deduction,
-    item_total,
-    proposed_rules,
-    proved_zero,
-    raw_score,
-    requirement_of,
-    ticked_components,
-    totalled,
-)
+from judge.scoring.rules.decisions import CellDecision, proved_zero, totalled
+from judge.scoring.rules.items import item_total, ticked_components
+from judge.scoring.rules.limits import costs_of, deduction
+from judge.scoring.rules.points import assessed_by, raw_score
+from judge.scoring.rules.requirements import ANSWER_CHECKS, CLAIMS, CONDITIONS, Requirement, requirement_of
+from judge.scoring.rules.totals import ZERO_RULES, proposed_rules
 from judge.workspace import UNASKED_CHECKS, Finding, Flag, GoldCard, Proposal, Rubric, Unread
 
 _FORMAT = "required_files"

@@ -9,7 +9,7 @@ from judge.errors import InputError
 from judge.messages import _, joined, message_of
 from judge.readers import Corpus
 from judge.scoring.cases import make_case, prepare
-from judge.scoring.rules import read_record
+from judge.scoring.rules.outcomes import read_record
 from judge.scoring.verdicts import CellInfo, Inspected, needs_judge, unscored, zero
 from judge.workspace import RECORD, CellRef, Flag, InvalidCard, Rubric, SourceCell, Verdict, Workspace, broken_seal
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from judge.messages import _, joined, ngettext
-from judge.scoring.rules import CLAIMS, CONDITIONS
+from judge.scoring.rules.requirements import CLAIMS, CONDITIONS
 from judge.workspace import Finding, Verdict
 
 

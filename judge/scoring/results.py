@@ -7,8 +7,8 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from judge.llm import ModelOptions, Usage
-from judge.scoring.rates import breakdowns
-from judge.scoring.rules import GOOD_SCORE, Summary
+from judge.scoring.rates.breakdown import breakdowns
+from judge.scoring.rules.metrics import GOOD_SCORE, Summary
 from judge.workspace import (
     Closure,
     JudgeInfo,

@@ -14,7 +14,7 @@ from judge.scoring.judges import pick_judge
 from judge.scoring.recording import Recorder
 from judge.scoring.results import ScoreOptions, Scoring
 from judge.scoring.reuse import Reuse
-from judge.scoring.rules import summarize
+from judge.scoring.rules.metrics import summarize
 from judge.scoring.trials import settled_elsewhere, standing_note
 from judge.scoring.verdicts import Inspected, unscored
 from judge.workspace import (

@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from judge.messages import _, ngettext
-from judge.scoring.rules import gives_zero
+from judge.scoring.rules.totals import gives_zero
 from judge.scoring.staleness import is_current
 from judge.workspace import CellKey, JudgeInfo, Store, Verdict, settled_rows, verdicts_in_rows
 

@@ -10,7 +10,7 @@ from judge.messages import packed
 from judge.scoring.cases import PreparedCase
 from judge.scoring.deciding import decide, settled
 from judge.scoring.questions.claims import placed
-from judge.scoring.rules import CellDecision, proved_zero
+from judge.scoring.rules.decisions import CellDecision, proved_zero
 from judge.workspace import Case, CellKey, Flag, GoldCard, Passage, Proposal, Rubric, Status, Verdict, module_of
 
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from judge.scoring.rules import ZERO_RULES
+from judge.scoring.rules.totals import ZERO_RULES
 from tests.support.cells import write_files
 
 HEAVY = {"numpy", "scipy", "duckdb", "lxml", "openpyxl", "litellm", "openai", "aiohttp", "fastapi", "pydantic"}

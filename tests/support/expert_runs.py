@@ -5,7 +5,8 @@ import csv
 import numpy as np
 
 from judge.experts import import_scores
-from judge.scoring.rules import ZERO_RULES, final_score, raw_score
+from judge.scoring.rules.points import raw_score
+from judge.scoring.rules.totals import ZERO_RULES, final_score
 from judge.workspace import Workspace
 from judge.workspace.formats.results import JudgeInfo, RunInfo, Verdict
 from judge.workspace.storage import Store

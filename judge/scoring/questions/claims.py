@@ -9,7 +9,7 @@ from judge.messages import _, joined
 from judge.scoring.questions.question import PartNote, Question
 from judge.scoring.questions.quotes import Work, missing_quote
 from judge.scoring.questions.replies import QUOTE, REASON, Schema, boolean_of, object_of, one_of, word_of
-from judge.scoring.rules import CLAIMS, Requirement
+from judge.scoring.rules.requirements import CLAIMS, Requirement
 from judge.workspace import Claim, Flag, Passage, Proposal
 
 STATUSES = ("contradicted", "unsupported")

@@ -12,7 +12,7 @@ from judge.messages import _
 from judge.scoring.questions.question import PartNote, Question, prompt
 from judge.scoring.questions.quotes import Work
 from judge.scoring.questions.replies import REASON, Schema, member_of, object_of
-from judge.scoring.rules import ceilings
+from judge.scoring.rules.limits import ceilings
 from judge.workspace import Component, Finding, Flag, Rubric
 
 

@@ -8,7 +8,7 @@ from judge.scoring.questions.question import KeyedQuestion, PartNote
 from judge.scoring.questions.quotes import Work
 from judge.scoring.questions.replies import QUOTE, REASON, YES_NO, Schema, for_each, object_of, one_of, truth_of
 from judge.scoring.questions.sections import Section
-from judge.scoring.rules import CONDITIONS, Requirement
+from judge.scoring.rules.requirements import CONDITIONS, Requirement
 from judge.workspace import ConditionAnswer, Proposal
 
 _MEMBER = object_of(reason=REASON, quote=QUOTE, met=one_of(YES_NO))

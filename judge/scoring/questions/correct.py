@@ -7,7 +7,7 @@ from judge.messages import _
 from judge.scoring.questions.question import PartNote, Question, majority, prompt
 from judge.scoring.questions.quotes import Work, missing_quotes
 from judge.scoring.questions.replies import QUOTE, REASON, YES_NO, Schema, object_of, one_of, truth_of
-from judge.scoring.rules import Requirement
+from judge.scoring.rules.requirements import Requirement
 from judge.workspace import FindingAnswer, Flag, Proposal, Rubric
 
 

@@ -8,7 +8,7 @@ from judge.scoring.questions.question import KeyedQuestion, PartNote
 from judge.scoring.questions.quotes import Work
 from judge.scoring.questions.replies import QUOTE, Schema, for_each, object_of, one_of, word_of
 from judge.scoring.questions.sections import Section
-from judge.scoring.rules import ANSWER_CHECKS, Requirement, requirement_of
+from judge.scoring.rules.requirements import ANSWER_CHECKS, Requirement, requirement_of
 from judge.workspace import FactAnswer, Finding, Flag, GoldCard, Proposal
 
 STATED = ("right", "wrong", "absent")

@@ -9,7 +9,7 @@ from judge.scoring.questions.question import KeyedQuestion, PartNote
 from judge.scoring.questions.quotes import Work
 from judge.scoring.questions.replies import QUOTE, REASON, Schema, for_each, object_of, one_of, word_of
 from judge.scoring.questions.sections import Section
-from judge.scoring.rules import Requirement, requirement_of
+from judge.scoring.rules.requirements import Requirement, requirement_of
 from judge.workspace import PROSE_CHECKS, Finding, FindingAnswer, Proposal
 
 STATUSES = ("pass", "fail", "unknown")

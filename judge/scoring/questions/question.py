@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 from judge.scoring.questions.quotes import Quoted, Work, missing_quotes
 from judge.scoring.questions.replies import Schema
 from judge.scoring.questions.sections import Section
-from judge.scoring.rules import Requirement
+from judge.scoring.rules.requirements import Requirement
 from judge.workspace import Flag, Proposal
 
 if TYPE_CHECKING:

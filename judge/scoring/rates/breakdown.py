@@ -8,7 +8,7 @@ from typing import Any
 from judge.scoring.rates.items import item_means
 from judge.scoring.rates.repeats import reliability
 from judge.scoring.rates.shares import by_task, rate
-from judge.scoring.rules import GOOD_SCORE
+from judge.scoring.rules.metrics import GOOD_SCORE
 from judge.workspace import Verdict
 
 OUTCOMES = {

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from judge.scoring.rates.shares import bounds, by_task, passes
-from judge.scoring.rules import GOOD_SCORE
+from judge.scoring.rules.metrics import GOOD_SCORE
 from judge.workspace import Verdict
 
 

@@ -4,7 +4,7 @@ from hypothesis import given, strategies as st
 from judge.analysis import CellStanding, reasons_of
 from judge.errors import InputError
 from judge.scoring.explanations import open_doubts
-from judge.scoring.rules import ticked_components
+from judge.scoring.rules.items import ticked_components
 from judge.workspace.formats.findings import FactAnswer, Finding, FindingAnswer
 from judge.workspace.formats.results import ConditionAnswer, Proposal
 from judge.workspace.formats.rubric import PACKAGED_RUBRICS, Rubric, load_rubric

@@ -1,7 +1,9 @@
 import pytest
 from hypothesis import given, strategies as st
 
-from judge.scoring.rules import Attempt, find_closures, read_record, summarize
+from judge.scoring.rules.closures import Attempt, find_closures
+from judge.scoring.rules.metrics import summarize
+from judge.scoring.rules.outcomes import read_record
 from judge.workspace.formats.results import Verdict
 from judge.workspace.formats.runs import NA_REASONS, RunRecord
 from tests.support.asking import PRACT

@@ -1,7 +1,9 @@
 import pytest
 from hypothesis import given, strategies as st
 
-from judge.scoring import rules
+from judge.scoring.rules.limits import bounded, ceilings
+from judge.scoring.rules.points import assessed_points, raw_score
+from judge.scoring.rules.totals import ZERO_RULES, expert_total, final_score, proposed_rules
 from judge.workspace.formats.results import Fabrication, Finding, Proposal
 from judge.workspace.formats.rubric import DEFAULT_RUBRIC, Rubric, load_rubric
 from tests.support.asking import verdict_on
@@ -11,7 +13,7 @@ FULL = {name: component.high for name, component in PRACT.components.items()}
 points = st.fixed_dictionaries({name: st.floats(0, high) for name, high in FULL.items()})
 checks = st.sampled_from(sorted(PRACT.checks))
 some_findings = st.lists(st.tuples(checks, st.sampled_from(["pass", "fail", "unknown"])), max_size=12)
-some_rules = st.lists(st.sampled_from([*rules.ZERO_RULES, *PRACT.caps]), max_size=3)
+some_rules = st.lists(st.sampled_from([*ZERO_RULES, *PRACT.caps]), max_size=3)
 
 
 def found(pairs):
@@ -27,22 +29,22 @@ def by_checks(pairs):
 
 
 def by_flatterer(pairs):
-    return rules.raw_score(rules.bounded(FULL, found(pairs), PRACT), PRACT)
+    return raw_score(bounded(FULL, found(pairs), PRACT), PRACT)
 
 
 @given(points)
 def test_the_five_components_sum_to_the_raw_score(given_points):
-    assert rules.raw_score(given_points, PRACT) == pytest.approx(sum(given_points.values()), abs=1e-3)
+    assert raw_score(given_points, PRACT) == pytest.approx(sum(given_points.values()), abs=1e-3)
 
 
 def test_a_scale_that_starts_at_one_still_spans_0_to_100():
     rubric = Rubric(name="r", components={name: {"scale": (1, 5)} for name in "abc"})
-    assert [rules.raw_score(dict.fromkeys("abc", value), rubric) for value in (1, 3, 5)] == [0, 50, 100]
+    assert [raw_score(dict.fromkeys("abc", value), rubric) for value in (1, 3, 5)] == [0, 50, 100]
 
 
 @given(st.floats(0, 100), some_rules)
 def test_a_zero_wins_and_else_the_lowest_cap(raw, fired):
-    final = rules.final_score(raw, fired, PRACT)
+    final = final_score(raw, fired, PRACT)
     if set(fired) - {"partial_files", "critical_fabrication"}:
         assert final == 0
     else:
@@ -51,9 +53,9 @@ def test_a_zero_wins_and_else_the_lowest_cap(raw, fired):
 
 @given(points, some_findings)
 def test_findings_only_ever_lower_a_judges_points(proposed, pairs):
-    held = rules.bounded(proposed, found(pairs), PRACT)
+    held = bounded(proposed, found(pairs), PRACT)
     assert all(0 <= held[name] <= proposed[name] for name in proposed)
-    assert rules.bounded(proposed, found(pair for pair in pairs if pair[1] != "fail"), PRACT) == proposed
+    assert bounded(proposed, found(pair for pair in pairs if pair[1] != "fail"), PRACT) == proposed
 
 
 @given(some_findings)
@@ -100,11 +102,11 @@ def test_the_deductions_add_up_to_what_each_component_lost(pairs):
 
 def test_a_count_that_falls_just_short_costs_less_than_none_at_all():
     short = [[Finding(check="min_sources", subject="", status="fail", met=met, proved=True)] for met in (7 / 8, 0)]
-    assert [rules.ceilings(findings, PRACT)["evidence"] for findings in short] == [10.5, 0]
+    assert [ceilings(findings, PRACT)["evidence"] for findings in short] == [10.5, 0]
 
 
 def test_a_cosmetic_copy_fails_instruction():
-    assert rules.bounded(FULL, found([("input_copy", "fail")]), PRACT)["instruction"] == 0
+    assert bounded(FULL, found([("input_copy", "fail")]), PRACT)["instruction"] == 0
     assert checked([("input_copy", "fail"), ("facts", "pass")]).components["instruction"] == 0
 
 
@@ -112,7 +114,7 @@ def test_checks_scale_the_score_over_what_they_assessed():
     pairs = [("facts", "pass"), ("facts", "fail"), ("required_citations", "pass"), ("min_pages", "unknown")]
     given_points = checked(pairs).components
     assert given_points == dict.fromkeys(FULL) | {"correctness": 17.5, "evidence": 15}
-    assert (rules.assessed_points(given_points, PRACT), by_checks(pairs)) == (50, 65)
+    assert (assessed_points(given_points, PRACT), by_checks(pairs)) == (50, 65)
     assert by_checks([("facts", "unknown")]) is None
 
 
@@ -128,10 +130,7 @@ def test_checks_scale_the_score_over_what_they_assessed():
     ],
 )
 def test_what_follows_from_the_judges_word(said, allowed, excused, fired):
-    assert (
-        rules.proposed_rules(Proposal(**said), PRACT, refusal_allowed=allowed, delivered=False, excused=excused)
-        == fired
-    )
+    assert proposed_rules(Proposal(**said), PRACT, refusal_allowed=allowed, delivered=False, excused=excused) == fired
 
 
 @pytest.mark.parametrize(
@@ -145,4 +144,4 @@ def test_what_follows_from_the_judges_word(said, allowed, excused, fired):
     ],
 )
 def test_only_the_format_binds_an_expert(named, proved, final):
-    assert rules.expert_total(PRACT, FULL, named, proved)[:2] == (100, final)
+    assert expert_total(PRACT, FULL, named, proved)[:2] == (100, final)
