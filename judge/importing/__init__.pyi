@@ -1,4 +1,3 @@
-from .answers.columns import ROLES as ROLES
 from .answers.importing import (
     TABLE_SUFFIXES as TABLE_SUFFIXES,
     ImportedAnswers as ImportedAnswers,
