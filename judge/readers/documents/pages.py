@@ -12,7 +12,7 @@ from judge.readers.documents.layout import Standard, lay_out, weigh
 from judge.readers.documents.rendering import Rendering, render
 from judge.readers.office.discovery import find_libreoffice
 
-# Shares of the length, from benchmarks/documents.py; docs/documents.md has the measurements.
+# Shares of the length, from benchmarks/documents.py; docs/files.md has the measurements.
 ESTIMATE_ERROR = 0.15
 RENDERING_ERROR = 0.08
 

@@ -40,7 +40,7 @@ def test_the_committed_sample_is_what_the_generator_writes(sample):
     written, committed = layers(sample), layers(REPOSITORY)
     assert sum(map(len, written.values())) < 1_000_000
     for name, data in written.items():
-        assert comparable(name, data) == comparable(name, committed[name]), f"{name}: see docs/series.md"
+        assert comparable(name, data) == comparable(name, committed[name]), f"{name}: see docs/architecture.md"
     scores = "calibration/demo.simulated-experts.csv"
     assert (sample / scores).read_bytes() == (REPOSITORY / scores).read_bytes()
 
