@@ -1,5 +1,6 @@
 """A gold card in words that an expert can read, for pages and sheets."""
 
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -128,6 +129,12 @@ def _requirements(gold: GoldCard) -> Iterator[str]:
         yield ngettext("At least {n} formula.", "At least {n} formulas.", gold.min_formulas)
     if gold.formula_cells:
         yield _("These must be formulas: {addresses}.", addresses=", ".join(gold.formula_cells))
+    for pattern in gold.regex if isinstance(gold.regex, list) else filter(None, [gold.regex]):
+        yield _("The work must match this pattern: {pattern}", pattern=pattern)
+    if gold.json_schema is not None:
+        yield _(
+            "The answer must be JSON of this schema: {schema}", schema=json.dumps(gold.json_schema, ensure_ascii=False)
+        )
 
 
 def _either(name: str, values: Sequence[object]) -> str:

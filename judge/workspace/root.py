@@ -95,8 +95,8 @@ class Workspace:
                 return open_run(real if folder.name in ("", "..") else folder.absolute(), self.root)
         if not self.runs_folder.is_dir():
             raise InputError(
-                f"{self.root} has no runs/ folder; go to a workspace, pass --workspace DIR, "
-                "or make one with `judge init DIR`."
+                f"{self.root} has no run `{name}`, and no runs/ folder. Name a table's file, such as answers.csv; "
+                "or go to a workspace, pass --workspace DIR, or make one with `judge init DIR`."
             )
         raise InputError(
             _(

@@ -36,16 +36,14 @@ def unread_in(table: ScoreTable) -> str:
 def run_caveats(table: ScoreTable) -> Iterator[str]:
     missing, unjudged = (int((table.status == status).sum()) for status in ("missing", "unjudged"))
     if missing or unjudged:
-        yield _(
-            "Incomplete: {missing} cells are missing and {unjudged} are unjudged.", missing=missing, unjudged=unjudged
-        )
+        yield _("Incomplete: {missing} missing, {unjudged} unjudged.", missing=missing, unjudged=unjudged)
     if (table.provisional & ~table.labelled).any():
         yield PROVISIONAL
     if (tasks := len(set(table.task_id))) < (cards := table.info.details.get("gold_cards", 0)):
         yield _("The run covers {tasks} of the {cards} tasks that have a gold card.", tasks=tasks, cards=cards)
     if unread := unread_in(table):
         yield _(
-            "No reader has settled everything, so a high score means only that no fault was found: {unread}.",
+            "Not everything was read, so a high score means only that no fault was found: {unread}.",
             unread=unread,
         )
     if outdated := sum(len(people.past) - len(people.waiting) for _row, people in table.spoken()):

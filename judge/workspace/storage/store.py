@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar, cast
 
 from judge.errors import InputError, listed
@@ -106,6 +107,8 @@ class Store(Database):
     def run(self, name: str) -> RunInfo:
         if found := self.find_run(name):
             return found
+        if imported := self.find_run(Path(name).stem):
+            raise InputError(_("There is no run `{name}`. Did you mean `{run}`?", name=name, run=imported.name))
         raise InputError(
             _(
                 "{path} has no scores for the run `{name}` (it has: {value}); score it first with `judge score "
