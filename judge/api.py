@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic_core import to_jsonable_python
 
 from judge.errors import InputError
-from judge.importing import import_answers, refuse_loss, table_path
+from judge.importing import gather_runs, import_answers, refuse_loss, table_path
 from judge.llm import ModelOptions
 from judge.scoring import ScoreOptions, judge_options, score_run
 from judge.workspace import Store, Workspace
@@ -126,13 +126,13 @@ def pairwise(
     from judge.scoring import PairsToJudge
 
     space, asked = Workspace(workspace), ModelOptions(_several(models), base_url, budget=budget)
+    runs = list(gather_runs(space, (run, *more)))
     if not (models or baseline or pairs or judge in space.settings.judges):
-        return _plain(rate_systems(*_stored(workspace, run, *more), judge))
-    runs, options = list(map(str, (run, *more))), judge_options(space, asked, judge)
-    done = PairsToJudge(space, runs, options, baseline=baseline, most=pairs).judge()
+        return _plain(rate_systems(*_stored(workspace, *runs), judge))
+    done = PairsToJudge(space, runs, judge_options(space, asked, judge), baseline=baseline, most=pairs).judge()
     if not done.read and not done.by_code:
         raise InputError(" ".join(done.warnings))
-    return _plain(vars(rate_systems(*_stored(workspace, run, *more), done.judge)) | {"judging": done})
+    return _plain(vars(rate_systems(*_stored(workspace, *runs), done.judge)) | {"judging": done})
 
 
 def explain(

@@ -70,6 +70,15 @@ def import_answers(
     say(f"Next: judge score {shlex.quote(done.run)}" + ("" if workspace == HERE else f" --workspace {workspace}"))
 
 
+def told_runs(gathered: "dict[str, ImportedAnswers | None]", as_json: bool) -> list[str]:
+    """Say what became of each table, and give the runs' names."""
+    for imported in filter(None, gathered.values()):
+        for line in () if as_json else described(imported):
+            say(line)
+        warn_of_rows(imported)
+    return list(gathered)
+
+
 def warn_of_rows(done: "ImportedAnswers") -> None:
     from judge.importing import invalid_lines
 

@@ -1,5 +1,6 @@
 """judge score"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,8 +15,7 @@ from judge.cli.import_answers import (
     SkipInvalidOption,
     Turns,
     TurnsOption,
-    described,
-    warn_of_rows,
+    told_runs,
 )
 from judge.cli.output import print_json, progress_bars, say, warn
 from judge.cli.rounds import CallsOutOption, RepliesOption, open_files, show_round
@@ -88,27 +88,12 @@ def score(
         see=see,
     )
     options = ScoreOptions(judge_options(space, models, judge, instructions), only or (), scheduler)
-
-    def gather(space: Workspace, may_replace: bool) -> list[str]:
-        found = gather_runs(
-            space,
-            runs,
-            mapping or (),
-            rubric,
-            run=run,
-            skip_invalid=skip_invalid,
-            may_replace=may_replace,
-            all_turns=turns == Turns.ALL,
-        )
-        for imported in filter(None, found.values()):
-            for line in () if as_json else described(imported):
-                say(line)
-            warn_of_rows(imported)
-        return list(found)
-
+    gather = partial(
+        gather_runs, mapping=mapping or (), rubric=rubric, run=run, skip_invalid=skip_invalid, all_turns=turns == "all"
+    )
     if dry_run or show_prompt:
         with scratch_copy(space, runs) as scratch:
-            names = gather(scratch, may_replace=True)
+            names = told_runs(gather(scratch, runs, may_replace=True), as_json)
             with progress_bars() as progress:
                 plan = plan_runs(scratch, names, options, progress)
         if as_json:
@@ -117,7 +102,7 @@ def score(
             show_prompts(prompts)
             show_plan(plan)
         return
-    names = gather(space, replace)
+    names = told_runs(gather(space, runs, may_replace=replace), as_json)
     with progress_bars() as progress:
         scorings = list(score_runs(space, names, options, progress))
     asked = files.finish() if files else None

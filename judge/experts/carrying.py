@@ -1,4 +1,4 @@
-"""Scores and rulings that wait after a gold card or a rubric changed, and a lead's word that they still hold."""
+"""Scores, votes and rulings that wait after a gold card or a rubric changed, and a lead's word that they still hold."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -12,6 +12,7 @@ from judge.workspace import (
     GoldCard,
     Ruling,
     Store,
+    VotedCell,
     Workspace,
     digest,
     edits_between,
@@ -43,6 +44,7 @@ class EditedCard(BaseModel):
     changes: list[CardChange] | None = Field(description="Null where the earlier card's text was not kept.")
     scores: int
     rulings: int
+    votes: int
 
     @property
     def version(self) -> str:
@@ -83,8 +85,9 @@ def waiting_cards(
             changes=[CardChange(**edit._asdict()) for edit in edits_between(cards[before], cards[after])]
             if before in cards and after in cards
             else None,
-            scores=sum(isinstance(each, ExpertScore) for each in records),
+            scores=sum(type(each) is ExpertScore for each in records),
             rulings=sum(isinstance(each, Ruling) for each in records),
+            votes=len({each.vote for each in records if isinstance(each, VotedCell)}),
         )
         for (task_id, before, after), records in waiting.items()
     ]

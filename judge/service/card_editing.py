@@ -90,4 +90,4 @@ def checked_card(workspace: Workspace, card: CardFile | RowsCard, text: str) -> 
 def count_waiting(store: Store, runs: list[str], task_id: str, gold: GoldCard) -> int:
     """The experts' scores, votes and rulings that would wait under this card."""
     cards = [card for run in runs for card in waiting_cards(store, run, [glob.escape(task_id)], {task_id: gold})]
-    return sum(card.scores + card.rulings for card in cards)
+    return sum(card.scores + card.votes + card.rulings for card in cards)

@@ -81,8 +81,11 @@ class Viewer:
         view, path = found.files[number - 1] if 1 <= number <= len(found.files) else (None, Path())
         if not view or (blind and view.role == "other"):
             raise HTTPException(404, _("The work has no such file."))
-        if not blind or view.role in ("input", "source"):
+        if view.role in ("input", "source"):
             return path.name, path
+        if not blind:  # Every product may have delivered a report.docx.
+            run, system, task_id, trial = cell.key
+            return "-".join([*dict.fromkeys([run, system]), task_id, str(trial), path.name]), path
         copy = self._executor.run(blind_copy, (path, self._mask(found)))
         if not isinstance(copy, bytes):
             raise HTTPException(403, _("The product's name cannot be taken out of this file, so it is held back."))

@@ -232,6 +232,7 @@ from .storage.votes import (
     Ballot as Ballot,
     PairSide as PairSide,
     Vote as Vote,
+    VotedCell as VotedCell,
     VoteKind as VoteKind,
     VoterRole as VoterRole,
     Winner as Winner,

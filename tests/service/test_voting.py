@@ -6,7 +6,8 @@ import openpyxl
 import pytest
 from playwright.sync_api import expect
 
-from judge.workspace import read_ballots
+import judge
+from judge.workspace import Store, Workspace, read_ballots
 from tests.support.browser import open_page
 
 RUNS = "zorblax", "quuxly"
@@ -99,3 +100,41 @@ def test_a_blind_sheet_comes_back_as_votes(cli, client, root, store, ballots, la
     assert "Votes: 3 of 4" in client.get("/vote?expert=anna").text
     found = client.get("/api/v1/pairwise", params={"run": RUNS}).json()
     assert found == cli.json("pairwise", *RUNS, "--workspace", root) and found["votes"] == 3
+
+
+def test_a_run_with_only_votes_leads_to_its_ratings(cli, client, root):
+    (root / "votes.csv").write_text("task_id,system_a,system_b,winner\n1,old,new,a")
+    cli("import", "votes", root / "votes.csv", "--run", "duel", "--as", "expert", "--workspace", root)
+    home = client.get("/").text
+    assert "duel has not been scored" not in home and 'href="/pairwise?run=duel"' in home
+
+
+def test_votes_that_wait_under_a_new_rubric_are_cast_again_or_carried_on_the_runs_page(cli, client, root):
+    (root / "rubrics").mkdir(exist_ok=True)
+    (root / "rubrics" / "polite.yaml").write_text("components: {politeness: {}}")
+    (root / "duel.csv").write_text("id,system,answer\n1,x,Yes\n1,y,No\n2,x,Up\n2,y,Down")
+
+    def vote(code):
+        fields = re.findall(r'name="(form_token|version_.)" value="(\w+)"', client.get(f"/vote/{code}?expert=a").text)
+        client.post(f"/vote/{code}?expert=a", data=dict(fields) | {"winner": "a"})
+
+    judge.score(root / "duel.csv", workspace=root)
+    cli("sample", "duel", "--votes", "-n", 2, "--workspace", root)
+    codes = [each.code for each in read_ballots(Store(Workspace(root).database))]
+    for code in codes:
+        vote(code)
+    judge.score(root / "duel.csv", workspace=root, rubric="polite")
+    assert "Votes: 0 of 2" in client.get("/vote?expert=a").text
+    vote(codes[0])
+    assert client.get("/api/v1/pairwise?run=duel").json()["votes"] == 1
+    assert "votes: 1" in client.get("/runs/duel").text
+    client.post("/api/v1/runs/duel/carry?lead=lev").raise_for_status()
+    assert client.get("/api/v1/pairwise?run=duel").json()["votes"] == 2
+
+
+def test_a_leads_downloads_of_two_products_files_have_distinct_names(client):
+    def names(run):
+        path = f"/api/v1/runs/{run}/cells/C001"
+        return {client.get(f"{path}/files/{n}").headers.get("content-disposition", "") for n in (1, 2, 3)}
+
+    assert all(any(f"{run}-C001-1-" in name for name in names(run)) for run in RUNS)

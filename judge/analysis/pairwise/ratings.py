@@ -25,6 +25,7 @@ RATING_MEANINGS: dict[Basis, str] = {
         fewest=FEWEST_MEASURED,
     ),
 }
+HOW_TO_CARRY = _("Experts' votes count again once a lead confirms the new card or rubric with `judge carry RUN`.")
 
 
 @dataclass(frozen=True)
@@ -73,9 +74,10 @@ def rate_systems(store: Store, runs: Sequence[str], judge: str | None = None) ->
     """Raises InputError where no vote counts."""
     votes = VotedPairs(store, runs, judge)
     if not votes.count:
-        changed = _("The answers or gold cards changed after every vote.")
+        changed = _("The answers, gold cards or rubric changed after every vote.")
         cure = _("Judge pairs with `judge pairwise RUN --model M`, or add votes with `judge import votes`.")
-        raise InputError(joined(" ", [changed if votes.outdated else _("There are no votes yet."), cure]))
+        cause = changed if votes.outdated else _("There are no votes yet.")
+        raise InputError(joined(" ", [cause, HOW_TO_CARRY if votes.waiting else cure]))
     from judge.stats import elo_ratings
 
     basis, outcomes, covariance = _outcomes(votes)
@@ -151,4 +153,9 @@ def _notes(votes: VotedPairs, ratings: list[Rating]) -> Iterator[str]:
     if votes.other_judges:
         yield _("The votes of other judges are not used: {names}.", names=listed(votes.other_judges))
     if votes.outdated:
-        yield _("Votes left out, since an answer or a gold card changed after them: {count}.", count=votes.outdated)
+        yield _(
+            "Votes left out, since an answer, a gold card or the rubric changed after them: {count}.",
+            count=votes.outdated,
+        )
+    if votes.waiting:
+        yield HOW_TO_CARRY

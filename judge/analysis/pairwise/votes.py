@@ -27,6 +27,7 @@ class VotedPairs:
         self.judge, by_judge = _pick_judge(votes, judge)
         self.other_judges = sorted(set(votes["rater"][current & ~by_expert]) - {self.judge})
         self.outdated = int(np.sum(~current & (by_expert | by_judge)))
+        self.waiting = int(np.sum(~current & by_expert & votes["same_answers"]))  # for a lead to carry them
         votes = rows_where(votes, current & (by_expert | by_judge))
         _numbers, first, votes["pair"] = np.unique(votes["pair"], return_index=True, return_inverse=True)
         self.pairs, self.count = rows_where(votes, first), len(first)

@@ -122,8 +122,7 @@ def import_votes(
 
     if cells:
         votes = cells.store(votes)
-    with store.writing() as connection:
-        counts = write_votes(connection, votes, quoted=bool(columns.keys() & {"code", "answer_a", "conversation_a"}))
+    counts = write_votes(store, votes, quoted=bool(columns.keys() & {"code", "answer_a", "conversation_a"}))
     systems = {side.key[:2] for vote in votes for side in (vote.a, vote.b)}
     return ImportedVotes(
         sorted({run for run, _system in systems}),

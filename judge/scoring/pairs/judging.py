@@ -99,8 +99,7 @@ class PairsToJudge:
         read = len(self._open) - failed.total()
         # Where the model got through only some of its pairs, all of code's would outweigh them.
         by_code = self._by_code[: round(len(self._by_code) * read / len(self._open))] if failed else self._by_code
-        with self._store.writing() as connection:
-            write_votes(connection, [*votes, *by_code])
+        write_votes(self._store, [*votes, *by_code])
         lacking = (self._left_out + failed).items()
         warnings: list[str] = [
             _("Pairs with no vote: {count} ({why}).", count=count, why=why) for why, count in lacking

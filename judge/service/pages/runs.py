@@ -19,7 +19,7 @@ from judge.service.pages.leaderboard import IntervalAxis
 from judge.service.pages.login import own_address
 from judge.service.pages.rendering import page
 from judge.service.records import Records
-from judge.workspace import Workspace
+from judge.workspace import Workspace, voted_runs
 
 router = APIRouter()
 
@@ -38,6 +38,7 @@ def runs_page(request: Request, service: Shared, caller: Who) -> Response:
         ticked=reviews.comparable_runs(records),
         warnings=[warning for each in boards for warning in each.warnings],
         unscored=service.unscored_runs(),
+        voted=voted_runs(records),
     )
 
 
@@ -45,6 +46,7 @@ def runs_page(request: Request, service: Shared, caller: Who) -> Response:
 def run_page(request: Request, service: Shared, run: str, wanted: Annotated[Selection, Query()]) -> Response:
     records, name = service.records, known_run(service.records, run).name
     found, table = records.browse(name, wanted), records.table(name, judge=wanted.judge or None)
+    may_wait = name in voted_runs(records) or any(people.waiting for _row, people in table.spoken())
 
     def changed(**changes: object) -> str:
         return address("runs", run, **wanted.model_dump(exclude_defaults=True) | {"offset": None} | changes)
@@ -69,7 +71,7 @@ def run_page(request: Request, service: Shared, run: str, wanted: Annotated[Sele
         sources=sources_in_words(found.matching.sources),
         sealable=run in Workspace(service.root).run_names(),
         warnings=list(card_warnings(table)),
-        waiting=waiting_cards(records, name) if any(people.waiting for _row, people in table.spoken()) else [],
+        waiting=records.remember(("waiting", name), lambda: waiting_cards(records, name)) if may_wait else [],
         declined=len(declines(records, [name])),
         shown=_figures(records, table, found.matching, wanted),
     )

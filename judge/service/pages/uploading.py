@@ -21,7 +21,7 @@ from judge.service.pages.operator_forms import Filled
 from judge.service.pages.rendering import page, redirect
 from judge.service.previews import Choices, ImportOutcome, import_file, preview_file
 from judge.service.uploads import safe_name, save_run
-from judge.workspace import Workspace, digest
+from judge.workspace import Workspace, digest, voted_runs
 
 router = APIRouter()
 KEPT_SECONDS = 24 * 3600
@@ -143,5 +143,5 @@ def _upload_page(
         has_tasks=bool(workspace.suite.task_ids() or workspace.suite.card_files),
         runs=service.run_names(),
         hidden=service.records.hidden_runs(),
-        unscored=set(service.unscored_runs()),
+        unscored=set(service.unscored_runs()) - set(voted_runs(service.records)),
     )

@@ -70,8 +70,7 @@ def post_vote(request: Request, service: Shared, caller: Who, form: Posted, code
     for side, cell in _cells(service, _find(queue, code)).items():
         cell.require_version("" if service.viewer.has_changed(cell) else form.fields.get(f"version_{side}", ""))
         sides.append(PairSide(cell.key, cell.state.gold_sha256, cell.state.output_sha256, cell.checked.length))
-    with service.records.writing() as connection:
-        write_votes(connection, [Vote(sides[0], sides[1], cast(Winner, winner), "expert", name, comment, BLIND)])
+    write_votes(service.records, [Vote(sides[0], sides[1], cast(Winner, winner), "expert", name, comment, BLIND)])
     target = address("vote", *filter(None, [_following(queue, code)]), expert=expert, saved=code)
     return JSONResponse({"next": target}) if wants_json(request) else RedirectResponse(target, 303)
 

@@ -12,6 +12,7 @@ from judge.workspace.sources.cells import CellSource, SourceCell
 from judge.workspace.sources.folders import FolderSource
 from judge.workspace.sources.tables import TableSource
 from judge.workspace.storage.store import Store
+from judge.workspace.storage.votes import voted_cells
 from judge.workspace.suites import Task
 
 
@@ -50,7 +51,7 @@ def _folder_source(workspace: Workspace, run: Run) -> FolderSource:
     stored = store.find_run(run.name)
     other = workspace.root / stored.folder if stored and stored.folder else run.folder
     is_another = other.is_dir() and not other.samefile(run.folder)
-    if is_another and (store.expert_scores(run.name) or store.rulings(run.name)):
+    if is_another and (store.expert_scores(run.name) or store.rulings(run.name) or voted_cells(store, run.name)):
         raise InputError(
             _(
                 "The run `{name}` is the folder {other}, and experts have scored it; give {folder} another name.",

@@ -1,15 +1,13 @@
 """Votes on pairs of cells, and the pairs that were dealt to experts. A new vote adds to the history."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from judge.workspace.formats.results import CellKey, ExpertScore
+from judge.workspace.formats.results import BLIND, CellKey, ExpertScore
 from judge.workspace.storage.cards import mark_carried
 from judge.workspace.storage.database import Database, insert, now
-
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection as Connection
+from judge.workspace.storage.rubric_changes import mark_rubric_changes
 
 Winner = Literal["a", "b", "tie"]
 VoterRole = Literal["expert", "judge"]
@@ -49,37 +47,47 @@ class Ballot(NamedTuple):
     expert: str | None = None
 
 
+class VotedCell(ExpertScore):
+    """One side of an expert's `vote` as a score with no points, for the rules that votes share with scores."""
+
+    vote: int
+    present_gold: str | None
+
+
 class VoteCounts(NamedTuple):
     added: int
     changed: int
     unchanged: int
 
 
-def write_votes(connection: "Connection", votes: Iterable[Vote], *, quoted: bool = True) -> VoteCounts:
+def write_votes(database: Database, votes: Sequence[Vote], *, quoted: bool = True) -> VoteCounts:
     """Add the votes that differ from their voters' latest.
 
     Votes that are not `quoted` do not show which answers they saw: importing their file again does not renew them.
     """
-    connection.execute("CREATE OR REPLACE TEMP TABLE given_votes AS FROM votes LIMIT 0")
-    insert(connection, "given_votes", map(_row, votes))
-    connection.execute(_sql("new_votes"), {"quoted": quoted})
-    # The latest vote counts, so a clock that was set back must not hide a correction.
-    time = "greatest(?, (SELECT max(created_at) + INTERVAL 1 MICROSECOND FROM votes))"
-    connection.execute(
-        f"INSERT INTO votes SELECT * EXCLUDE (is_first) REPLACE ({time} AS created_at) FROM new_votes", [now()]
-    )
-    counts = "SELECT count(*) FILTER (is_first), count(*), (SELECT count(*) FROM given_votes) FROM new_votes"
-    ((added, new, given),) = connection.execute(counts).fetchall()
+    waiting = _under_other_rubrics(database, {vote.a.key.run for vote in votes} | {vote.b.key.run for vote in votes})
+    with database.writing() as connection:
+        connection.execute("CREATE OR REPLACE TEMP TABLE given_votes AS FROM votes LIMIT 0")
+        insert(connection, "given_votes", map(_row, votes))
+        connection.execute(_sql("new_votes"), {"quoted": quoted, "waiting": waiting, "desk": BLIND})
+        # The latest vote counts, so a clock that was set back must not hide a correction.
+        time = "greatest(?, (SELECT max(created_at) + INTERVAL 1 MICROSECOND FROM votes))"
+        connection.execute(
+            f"INSERT INTO votes SELECT * EXCLUDE (is_first) REPLACE ({time} AS created_at) FROM new_votes", [now()]
+        )
+        counts = "SELECT count(*) FILTER (is_first), count(*), (SELECT count(*) FROM given_votes) FROM new_votes"
+        ((added, new, given),) = connection.execute(counts).fetchall()
     return VoteCounts(added, new - added, given - new)
 
 
 def latest_votes(database: Database, runs: Sequence[str]) -> dict[str, Any]:
     """The voters' latest votes within these runs, as arrays by column; `latest_votes.sql` lists them.
 
-    As with scores, a vote `is_current` while both answers stand, and both gold cards do or the vote was carried.
+    As with scores, a vote `is_current` while both answers stand, and the cards and rubrics do or it was carried.
     """
     with database.reading() as connection:
-        values = {"runs": list(runs), "carried": _carried_edits(database, runs)}
+        carried, waiting = _carried_edits(database, runs), _under_other_rubrics(database, runs)
+        values = {"runs": list(runs), "carried": carried, "waiting": waiting}
         return connection.execute(_sql("latest_votes"), values).fetchnumpy()
 
 
@@ -107,23 +115,29 @@ def read_ballots(database: Database) -> list[Ballot]:
     ]
 
 
-def voted_cells(database: Database, run: str) -> list[ExpertScore]:
-    """Each side of experts' votes as a score with no points, for the rules that votes share with scores."""
-    return [side for side, _seen, _present in _voted_sides(database, run, edited=False)]
-
-
-def _voted_sides(database: Database, run: str, *, edited: bool) -> list[tuple[ExpertScore, str, str]]:
+def voted_cells(database: Database, run: str, *, edited: bool = False) -> list[VotedCell]:
+    """The sides of experts' latest votes; with `edited`, only those whose gold card is no longer the one seen."""
     with database.reading() as connection:
         rows = connection.execute(_sql("voted_cells"), {"run": run, "edited": edited}).fetchall()
-    names = (*CellKey._fields, "rater", "gold_sha256", "output_sha256")
-    return [(ExpertScore(**dict(zip(names, row, strict=False))), row[5], row[7]) for row in rows]
+        names = [column[0] for column in connection.description]
+    sides = [VotedCell(**dict(zip(names, row, strict=True))) for row in rows]
+    mark_rubric_changes(database, sides)
+    return sides
 
 
 def _carried_edits(database: Database, runs: Sequence[str]) -> list[str]:
     """The edits of gold cards that experts' votes outlive: the run, the task, and the hashes then and now."""
-    if edits := [edit for run in runs for edit in _voted_sides(database, run, edited=True)]:
+    sides = [side for run in runs for side in voted_cells(database, run, edited=True)]
+    if edits := [(side, str(side.gold_sha256), str(side.present_gold)) for side in sides]:
         mark_carried(database, edits)
     return ["\x1f".join([each.run, each.task_id, seen, present]) for each, seen, present in edits if each.carried_to]
+
+
+def _under_other_rubrics(database: Database, runs: Collection[str]) -> list[int]:
+    """The rows of experts' votes that wait, since a side has been scored under another rubric."""
+    sql = "SELECT run FROM verdicts WHERE list_contains(?, run) GROUP BY run HAVING count(DISTINCT rubric_sha256) > 1"
+    sides = (side for (run,) in database.query(sql, list(runs)) for side in voted_cells(database, run))
+    return [side.vote for side in sides if side.rubric_change]
 
 
 def _row(record: Vote | Ballot) -> dict[str, object]:

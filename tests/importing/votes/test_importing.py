@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+import judge
 from judge.workspace import CellKey, Store, Workspace, open_stored_cell
 
 HEAD = "task_id,system_a,system_b,winner"
@@ -139,6 +140,27 @@ def test_a_vote_waits_after_an_edit_of_the_gold_until_a_lead_carries_it(cli, tmp
     assert "changed after every vote" in rated(code=2)["error"]
     cli("carry", "duel", "--lead", "Olga", "--workspace", tmp_path)
     assert rated()["votes"] == 1
+
+
+def test_a_vote_waits_under_another_rubric_until_it_is_carried_or_cast_again(cli, tmp_path, load, rated, answers):
+    def score(rubric):
+        judge.score(tmp_path / "duel.csv", rubric=rubric, workspace=tmp_path)
+
+    (tmp_path / "rubrics").mkdir()
+    for name in ("polite", "brief"):
+        (tmp_path / "rubrics" / f"{name}.yaml").write_text(f"components: {{{name}: {{}}}}")
+    score("general")
+    load(vote := f"{HEAD},rater\n1,old,new,a,Anna\n")
+    score("polite")
+    assert counts(load(vote)) == (0, 0, 1) and "judge carry" in rated(code=2)["error"]
+    score("general")
+    assert rated()["votes"] == 1
+    score("polite")
+    (change,) = cli.json("carry", "duel", "--workspace", tmp_path)["cards"]
+    assert (change["task_id"], change["scores"], change["votes"], rated()["votes"]) == ("(rubric)", 0, 1, 1)
+    score("brief")
+    assert "judge carry" in rated(code=2)["error"]
+    assert counts(load(vote, name="again.csv")) == (0, 1, 0) and rated()["votes"] == 1
 
 
 def test_an_export_takes_votes_and_their_history_to_another_workspace(cli, tmp_path, load, rated):

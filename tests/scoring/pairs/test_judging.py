@@ -61,7 +61,7 @@ def test_every_pair_is_asked_blind_in_both_orders_and_only_once(ask, answers, tm
     assert (found["judge"]["first_share"], found["judge"]["flip_share"]) == (0.5, 0)
     assert not ask("duel", by_quality)[1]
     assert Store(Workspace(tmp_path).database).query("SELECT count(*) FROM votes") == [(24,)]
-    assert judge.pairwise("duel", workspace=tmp_path)["ratings"] == found["ratings"]
+    assert judge.pairwise(answers, workspace=tmp_path)["ratings"] == found["ratings"]
 
 
 def test_a_judge_that_always_picks_the_first_gives_only_ties(ask, answers):
@@ -152,3 +152,21 @@ def test_codes_votes_alone_are_not_published_while_the_model_is_down(ask, cli, t
     rows = [row(1, "x", "Paris"), row(1, "y", ""), row(2, "x", "It is poor"), row(2, "y", "It is decent")]
     assert ask(table(tmp_path, rows), lambda call: error(400, "No."), code=1)[0]["ratings"] == []
     assert "no votes yet" in cli.json("pairwise", "duel", "--workspace", tmp_path, code=2)["error"]
+
+
+def test_a_spent_budget_gives_no_vote_and_a_batch_gives_the_same_ratings(cli, answers, tmp_path):
+    with FakeLlm(by_quality) as llm:
+        command = "pairwise", answers, "--model", "openai/gpt-4o-mini", "--base-url", llm.url, "--workspace", tmp_path
+        broke = cli.json(*command, "--budget", 0.000001, code=1)
+        assert not llm.calls and broke["ratings"] == [] and "--budget" in broke["judging"]["warnings"][0]
+        found = cli.json(*command, "--budget", 1, "--batch")
+    assert (len(llm.batches), len(llm.calls)) == (1, 24) and 0 < found["usage"]["cost_usd"] < 1
+    assert win_rates(found) == {"zorblax": 1, "quuxly": 0.5, "flimbo": 0}
+
+
+def test_a_table_is_taken_as_score_takes_it(ask, cli, tmp_path):
+    rows = [f"1,{system},Why?,It is {quality}." for system, quality in QUALITY.items()]
+    write(tmp_path, {"duel.csv": "\n".join(["id,who,prompt,answer", *rows])})
+    path, flags = tmp_path / "duel.csv", ("--map", "system=who", "--rubric", "correct")
+    ratings = ask(path, by_quality, *flags)[0]["ratings"]
+    assert len(ratings) == 3 and cli.json("pairwise", path, *flags, "--workspace", tmp_path)["ratings"] == ratings
