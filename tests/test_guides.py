@@ -94,10 +94,12 @@ class Walkthrough:
                 assert all(shows(output, line) for line in body.splitlines()), output
             else:
                 for line in body.splitlines():
-                    output = self.run(shlex.split(line, comments=True), code=int("exits 1" in line))
+                    output = self.run(shlex.split(line, comments=True), code=int("exits 1" in line)) or output
 
     def run(self, words, code):
         match words:
+            case ["make", "demo"]:
+                return subprocess.check_output([sys.executable, ROOT / "examples/demo.py"], text=True)
             case ["make" | "source", _] | ["judge", "serve"]:
                 pass
             case ["mkdir", "-p", *folders] | ["mkdir", *folders]:
@@ -135,10 +137,15 @@ def reader(cli, example, tmp_path, monkeypatch):
 
 def test_the_readme_goes_from_a_table_to_a_report(reader):
     reader.follow("README.md")
-    assert {(row["name"], row["basis"], row["n"]) for row in judge.ranking("answers")["ranking"]} == {
-        (name, "judge", 100) for name in ("aspen", "birch", "cedar")
-    }
-    assert "100 of 292" in reader.said["sample"] and Path("reports/answers.html").is_file()
+    assert {cell["system"]: cell["final_score"] for cell in judge.cells("capitals")} == {"large": 100, "small": 0}
+    assert "2 of 2" in reader.said["sample"] and Path("reports/capitals.html").is_file()
+
+
+def test_each_headline_figure_stands_in_the_page_that_it_links_to():
+    measured = (ROOT / "README.md").read_text("utf-8").split("## Measured")[1].split("## Limits")[0]
+    rows = re.findall(r"^\| \[.+?\]\((.+?)#.+?\).*?\|(.+)", measured, re.MULTILINE)
+    figures = [(page, figure) for page, rest in rows for figure in re.findall(r"(?<!-)\b\d+\.\d+", rest)]
+    assert figures and not [each for each in figures if each[1] not in (ROOT / each[0]).read_text("utf-8")]
 
 
 def test_the_russian_quick_start_gives_a_russian_report(reader):

@@ -18,7 +18,7 @@ def show_usage(usage: Usage) -> None:
 
 
 def show_plan(plan: Plan) -> None:
-    say(f"Calls: {plan.calls:,} to make, {plan.cached:,} in the cache.")
+    say(f"Calls: {plan.calls:,} to make, {plan.cached:,} cached or repeated.")
     say(f"Tokens, estimated: {plan.input_tokens:,} in, {plan.output_tokens:,} out.")
     if plan.cost_usd is None:
         say("Cost: unknown. Give the model's price under [prices] in judge.toml.")
