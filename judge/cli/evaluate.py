@@ -5,7 +5,6 @@ from typing import Annotated, Any
 
 import typer
 
-from judge.cli.breakdowns import shown_rate
 from judge.cli.collect import MaxTokensOption, RepeatsOption, TemperatureOption, warn_of_failures
 from judge.cli.options import (
     HERE,
@@ -18,7 +17,7 @@ from judge.cli.options import (
     WorkspaceOption,
 )
 from judge.cli.output import dollars, number, print_json, print_table, progress_bars, say, warn
-from judge.errors import InputError, counted, listed
+from judge.errors import InputError, counted, listed, percent
 
 FAILURES_SHOWN = 10
 
@@ -122,7 +121,7 @@ def _show(summaries: list[dict[str, Any]], rows: list[dict[str, Any]]) -> None:
         [
             summary["run"],
             f"{summary['passed']}/{summary['n']}",
-            summary["pass_rate"] and shown_rate(summary["pass_rate"]),
+            summary["pass_rate"] and _shown_rate(summary["pass_rate"]),
             len(summary["flips"]),
             dollars(summary["cost_usd"]),
             number((summary["latency_s"] or {}).get("median"), 2),
@@ -140,3 +139,7 @@ def _show(summaries: list[dict[str, Any]], rows: list[dict[str, Any]]) -> None:
 def _short(text: str | None, most: int = 60) -> str:
     line = " ".join((text or "").split())
     return line if len(line) <= most else f"{line[:most]}…"
+
+
+def _shown_rate(rate: dict[str, float]) -> str:
+    return f"{percent(rate['value'])} ({100 * rate['low']:.0f}–{100 * rate['high']:.0f})"

@@ -1,8 +1,10 @@
 """The published figures, as a person reads them in a terminal."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from judge.cli.output import number, print_table, say
+from judge.errors import listed
 
 if TYPE_CHECKING:
     from judge.analysis import CellReasons, Figures
@@ -34,6 +36,18 @@ def show_table(table: "ReportTable") -> None:
 
     rows = ([shown(value, table.digits) for value in row] for row in table.rows)
     print_table(table.headers, rows, table.title)
+
+
+def show_breakdowns(found: Mapping[str, Any]) -> None:
+    """Print what `judge.scoring.breakdowns` gives; nothing where it is empty."""
+    from judge.reports import breakdown_tables
+
+    for table in breakdown_tables(found):
+        if table.rows:
+            show_table(table)
+    if flips := found.get("flips"):
+        names = listed(f"{flip['task_id']} ({flip['passed']}/{flip['n']})" for flip in flips)
+        say(f"Tasks that pass in some trials and fail in others: {names}.")
 
 
 def published(workspace: "Workspace", scoring: "Scoring") -> "Figures":

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from judge.cli.breakdowns import show_breakdowns
+from judge.cli.figures import show_breakdowns
 from judge.cli.import_answers import ReplaceOption
 from judge.cli.options import (
     HERE,

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from judge.analysis import ScoreTable, reasons_in
-from judge.cli.breakdowns import show_breakdowns
 from judge.cli.costs import show_usage
-from judge.cli.figures import published, show_reasons, show_table
+from judge.cli.figures import published, show_breakdowns, show_reasons, show_table
 from judge.cli.output import number, print_table, say
 from judge.errors import counted, listed
 from judge.reports import cell_names, parts_tables, ranking_table

@@ -11,4 +11,9 @@ from .leaderboard import (
 )
 from .ratings import ratings_section as ratings_section
 from .rendering import render as render
-from .sections import cells_counted as cells_counted, parts_tables as parts_tables, sources_in_words as sources_in_words
+from .sections import (
+    breakdown_tables as breakdown_tables,
+    cells_counted as cells_counted,
+    parts_tables as parts_tables,
+    sources_in_words as sources_in_words,
+)

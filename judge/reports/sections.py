@@ -42,7 +42,7 @@ def run_section(figures: Figures, name: str, extras: Mapping[str, Any], private:
         criteria_table(figures) if len(figures.systems) < 2 else None,
         *parts_tables(table),
         _lowest(table, private) if private and len(table) > MOST_UNFOLDED else None,
-        *_breakdowns(extras),
+        *breakdown_tables(extras),
         *_exceptions(table, private is not None),
         _provenance(table),
     ]
@@ -121,10 +121,13 @@ def _interval(low: float | None, high: float | None) -> str:
     return _("95% interval {low} to {high}", low=shown(low), high=shown(high))
 
 
-def _breakdowns(extras: Mapping[str, Any]) -> Iterator[ReportTable]:
-    repeats: list[list[Value]] = [[f"pass^{k}", Chance(value)] for k, value in extras.get("pass_hat_k", {}).items()]
+def breakdown_tables(extras: Mapping[str, Any]) -> Iterator[ReportTable]:
+    repeats: list[list[Value]] = [
+        [f"pass^{k}", *map(Chance, (value, *extras["pass_hat_k_interval"][k].values(), extras["pass_at_k"][k]))]
+        for k, value in extras.get("pass_hat_k", {}).items()
+    ]
     note = _("pass^k is the chance that k trials of a task all pass.")
-    yield ReportTable(_("Repeats"), [_("Metric"), _("Value")], repeats, note)
+    yield ReportTable(_("Repeats"), [_("Metric"), _("Value"), _("Low"), _("High"), "pass@k"], repeats, note)
     outcomes = extras.get("outcomes", {})
     groups = {"all": outcomes.get("overall", {})}
     for split in ("length", "depth", "language"):
