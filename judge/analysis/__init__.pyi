@@ -37,7 +37,7 @@ from .figures.gaps import Gap as Gap
 from .figures.judges import judges_side_by_side as judges_side_by_side
 from .figures.ranking import Figures as Figures, load_figures as load_figures
 from .item_agreement import ItemAgreement as ItemAgreement
-from .labels import labels_of as labels_of
+from .labels import labels_of as labels_of, points_only as points_only
 from .loading import load_pooled as load_pooled, load_scores as load_scores
 from .metrics import Metric as Metric, taught_cells as taught_cells
 from .modes.explanation import (

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from judge.analysis.item_agreement import ItemAgreement, item_agreement
+from judge.analysis.labels import points_only
 from judge.analysis.loading import load_pooled, under
 from judge.analysis.metrics import TOTAL, Metric, taught_cells
 from judge.analysis.notes import how_to_get_scores, scorable_cells, table_notes
@@ -102,6 +103,7 @@ class Agreement:
     raters: dict[str, Rater]
     judges: dict[str, JudgeAgreement]
     pass_fail: PassFail | None
+    has_points: bool  # false where experts gave only passes and fails
     versus: list[Versus]
     choice: JudgeChoice | None
     trust: Trust
@@ -112,9 +114,10 @@ class Agreement:
 def agree(store: Store, runs: Sequence[str], judges: Sequence[str] = (), *, epsilon: float = EPSILON) -> Agreement:
     """The first judge is reported in full. With none named, the runs' other judges stand beside it by their totals."""
     whole = load_pooled(store, runs, judges, needs_judge=False)
-    pool, main = scorable_cells(whole), whole.judge
+    with_verdicts, main = scorable_cells(whole), whole.judge
+    pool = points_only(with_verdicts)
     asked = [main, *pool.panel] if main else []
-    raters = _raters(pool)
+    raters = _raters(with_verdicts)
     everything = _ratings(pool, raters, TOTAL)
     apart = pool.proved_zero[:, None]
     ratings = {
@@ -122,6 +125,9 @@ def agree(store: Store, runs: Sequence[str], judges: Sequence[str] = (), *, epsi
     }
     totals = np.where(apart, np.nan, everything)
     experts = row_means(totals)
+    # Beside points, passes and fails count in `pass_fail` alone.
+    verdicts = np.where(apart | ~np.isnan(everything), np.nan, _ratings(with_verdicts, raters, TOTAL))
+    is_mixed = not np.isnan(verdicts).all()
 
     def compare(judge: JudgeInfo | None, criteria: Sequence[str]) -> JudgeAgreement:
         judged = _unseen(pool, judge)
@@ -135,7 +141,7 @@ def agree(store: Store, runs: Sequence[str], judges: Sequence[str] = (), *, epsi
             alt_test(judged, totals, epsilon),
             length_bias(judged, experts, pool.length, pool.task_code),
             assess_trust(total)[0],
-            _pass_fail(pool, judge, judged, totals),
+            _pass_fail(pool, judge, judged, verdicts if is_mixed else totals),
         )
 
     own = compare(main, pool.criteria)
@@ -162,7 +168,7 @@ def agree(store: Store, runs: Sequence[str], judges: Sequence[str] = (), *, epsi
             for module in (sorted(set(pool.module)) if set(pool.module) != {"other"} else ())
         },
         decisions=_decisions(pool, judged, experts),
-        items=item_agreement(pool),
+        items=item_agreement(with_verdicts),
         proved_zeros=_proved_zeros(pool, judged, row_means(everything)),
         alt_test=own.alt_test,
         length_bias=own.length_bias,
@@ -172,16 +178,18 @@ def agree(store: Store, runs: Sequence[str], judges: Sequence[str] = (), *, epsi
         },
         judges=beside,
         pass_fail=own.pass_fail,
+        has_points=is_mixed or not own.pass_fail,
         versus=versus,
         choice=choice,
         trust=own.trust,
-        verdict=_verdict(own, total.experts) if main else NO_JUDGE,
-        notes=[*table_notes(whole), *_notes(pool, bool(raters))],
+        verdict=_verdict(own, total.experts, is_mixed) if main else NO_JUDGE,
+        notes=[*table_notes(whole), *_notes(with_verdicts, bool(raters))],
     )
 
 
 def trust_of(table: ScoreTable) -> tuple[Trust, str]:
     """The verdict on the table's judge, as `agree` reaches it, without the rest of its statistics."""
+    table = points_only(table)
     rated = table.where(table.scorable & ~table.proved_zero & ~np.isnan(table.experts))
     judged, experts = _unseen(rated, rated.judge), np.round(rated.experts, 10)
     is_pass_fail = np.isin(experts, rated.info.scale or (0, 1)).all()
@@ -234,10 +242,10 @@ def _pass_fail(pool: ScoreTable, judge: JudgeInfo | None, judged: Floats, rating
     return PassFail(**vars(found), line=float(line), failures_caught=caught, wrongly_failed=wrongly)
 
 
-def _verdict(own: JudgeAgreement, experts: Reliability) -> str:
+def _verdict(own: JudgeAgreement, experts: Reliability, is_mixed: bool) -> str:
     """A mean gap says nothing of a judge of pass or fail, whose two kinds of mistake cancel in it."""
     counts = own.pass_fail
-    said = assess_trust(own.total, experts, own.alt_test, own.length_bias, with_bias=not counts)[1]
+    said = assess_trust(own.total, experts, own.alt_test, own.length_bias, with_bias=is_mixed or not counts)[1]
     if not counts:
         return said
     mistakes = _(

@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from judge.analysis.fitting import FamilyFit, family_fit
+from judge.analysis.labels import points_only
 from judge.analysis.metrics import TOTAL, Metric
 from judge.analysis.table import ScoreTable
 from judge.stats import CompletedRun, Contestant, Floats, Interval, Lead, Mask, holm, lead_over
@@ -99,6 +100,8 @@ def estimate(table: ScoreTable, metric: Metric = TOTAL, *, fewest: float = FEWES
     judged, has_people = metric.judged(table), ~np.isnan(people)
     people = np.where(has_people, people, metric.proved(table))
     if has_people.any() and (np.isnan(judged).all() or not np.isnan(people[table.scorable]).any()):
+        if metric.needs_points and (points := points_only(table)) is not table:
+            return estimate(points, metric, fewest=fewest)
         return _plain(table, metric, people, "experts")
     if table.scorable.any() and fewest < np.inf and (fit := family_fit(table, metric)):
         rows = fit.rows(table)

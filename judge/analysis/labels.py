@@ -1,11 +1,13 @@
 """Which experts' scores may speak for the cells that nobody scored, and what chance each had."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from statistics import NormalDist, fmean
+from typing import TypeVar
 
 import numpy as np
 
+from judge.analysis.loading import run_table
 from judge.analysis.metrics import TOTAL, Metric, taught_cells
 from judge.analysis.people import People
 from judge.analysis.table import ScoreTable, codes_of
@@ -17,6 +19,7 @@ from judge.workspace import CellKey, ExpertScore, Ruling
 
 # How unlikely a pattern must be under a random choice before it is taken for something else.
 SURPRISE = 0.001
+Given = TypeVar("Given", bound=People | Borrowed)
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,9 @@ def labels_of(table: ScoreTable, metric: Metric = TOTAL) -> Labels:
     scores, picked = np.full((2, len(table)), np.nan)
     exact, assumed = np.where(table.scorable, metric.proved(table), np.nan), np.zeros(len(table), bool)
     given: dict[int, People | Borrowed] = {**dict(table.spoken()), **twins_of(table)}
-    for row, people in (_without_verdicts(table, given) if metric.needs_points else given).items():
+    if metric.needs_points:
+        given = _without_verdicts(table, given, _graded_runs(table, given))
+    for row, people in given.items():
         # Within a run, a twin's score serves only a cell that was drawn: to use more would skew the sample.
         is_known = isinstance(people, Borrowed) and people.from_elsewhere and not table.samples[row]
         if not table.scorable[row] or (isinstance(people, Borrowed) and not is_known and not table.drawn[row]):
@@ -114,20 +119,39 @@ def inclusion_probabilities(table: ScoreTable, labels: Labels) -> Floats:
     return chances
 
 
-def _without_verdicts(table: ScoreTable, given: dict[int, People | Borrowed]) -> dict[int, People | Borrowed]:
-    """Where experts gave a run points too, a pass is not its highest score, nor a fail its lowest."""
-    if not (asked := set(pass_fail_codes(table.store).values())):
-        return given
+def points_only(table: ScoreTable) -> ScoreTable:
+    """The table without its experts' passes and fails, if they gave points anywhere in its runs."""
+    given = dict(table.spoken())
+    wholes = (run_table(table.store, run, table.judges[name], table.stamps) for name, run in table.runs.items())
+    if not given or not any(_graded_runs(whole, dict(whole.spoken())) for whole in wholes):
+        return table
+    if (kept := _without_verdicts(table, given, table.runs)) == given:
+        return table
+    people, experts = table.people.copy(), table.experts.copy()
+    for row, own in kept.items():
+        mean = _mean(TOTAL, own.experts)
+        people[row], experts[row] = own, np.nan if mean is None else mean
+    return replace(table, people=people, experts=experts)
+
+
+def _graded_runs(table: ScoreTable, given: Mapping[int, People | Borrowed]) -> set[str]:
     ends = (None, *(table.info.scale or (0, 1)))
-    graded = {table.run[row] for row in given if any(each.final_score not in ends for each in given[row].experts)}
+    return {table.run[row] for row in given if any(each.final_score not in ends for each in given[row].experts)}
 
-    def is_kept(score: ExpertScore) -> bool:
-        return score.key not in asked or bool(score.components) or score.raw_score not in ends
 
-    return {
-        row: replace(people, experts=list(filter(is_kept, people.experts))) if table.run[row] in graded else people
-        for row, people in given.items()
-    }
+def _without_verdicts(table: ScoreTable, given: Mapping[int, Given], graded: Collection[str]) -> dict[int, Given]:
+    """In the runs where experts gave points too, a pass is not the highest score, nor a fail the lowest."""
+    asked, ends = set(pass_fail_codes(table.store).values()), (None, *(table.info.scale or (0, 1)))
+
+    def kept(own: Given) -> Given:
+        points = [
+            score
+            for score in own.experts
+            if not score.is_verdict and (score.key not in asked or score.components or score.raw_score not in ends)
+        ]
+        return own if len(points) == len(own.experts) else replace(own, experts=points)
+
+    return {row: kept(own) if table.run[row] in graded else own for row, own in given.items()}
 
 
 def _mean(metric: Metric, records: Iterable[ExpertScore | Ruling]) -> float | None:

@@ -48,7 +48,7 @@ def _show(found: "Agreement") -> None:
     blocks = {**found.criteria, "total": found.total}
     if found.total.n or any(block.n for block in found.criteria.values()):
         _pass_fail(found)
-        if not found.pass_fail:
+        if found.has_points:
             shared = {name: block for name, block in blocks.items() if block.n or name == "total"}
             _associations("The judge against the experts' mean", shared, digits)
         if len(found.modules) > 1:
@@ -95,7 +95,7 @@ def _decisions(found: "Agreement") -> None:
     rows = [
         [names[name], each.both, each.judge_only, each.experts_only, each.neither, interval(each.agreement)]
         for name, each in found.decisions.items()
-        if not found.pass_fail
+        if found.has_points
     ]
     if rows:
         print_table(["", "both", "judge only", "experts only", "neither", "agreement"], rows, "Who gave it")

@@ -80,7 +80,7 @@ class FilledScoresheet(BaseModel):
 def scoresheet(cell: StoredCell, gold: GoldCard | None = None) -> Scoresheet:
     """Without `gold` it lists no conditions."""
     rubric = cell.rubric
-    is_exact = cell.run.kind == "agents" or bool(gold and gold.pass_fail)
+    is_exact = cell.run.holds_trajectories or bool(gold and gold.pass_fail)
     pass_fail = is_exact or cell.pass_fail or bool(rubric and rubric.pass_fail)
     modes = [ModeBox(key=mode.key, **mode.model_dump()) for mode in cell.modes]
     if not rubric:

@@ -1,5 +1,7 @@
 import numpy as np
+import pytest
 
+import judge
 from judge.analysis import load_scores
 from judge.analysis.labels import labels_of
 from judge.analysis.metrics import Metric
@@ -20,3 +22,48 @@ def test_verdicts_beside_points_count_for_the_pass_rate_and_not_for_the_mean(cli
 
     assert label(100, "--pass-fail") == [[100] * 3] * 2
     assert label(80) == [[80] * 3, [80] * 3 + [100] * 3]
+
+
+def verdicts_in(counts):
+    return sum(counts[name] for name in ("both", "neither", "judge_only", "experts_only"))
+
+
+@pytest.mark.parametrize("words", [("fail", "pass"), (0, 1)])
+def test_verdicts_beside_points_change_no_statistic_of_points_and_are_counted_apart(cli, bench, words):
+    truth = bench.lenient_run("demo", size=60)
+    bench.totals(dict(list(truth.items())[:30]))
+
+    def figures():
+        found = cli.json("agree", "demo", "--workspace", bench.root)
+        (ranked,) = judge.ranking("demo", workspace=bench.root)["ranking"]
+        return found["pass_fail"], [
+            found["total"],
+            found["trust"],
+            found["decisions"],
+            ranked["value"],
+            ranked["trust"],
+        ]
+
+    counts, before = figures()
+    assert counts is None
+    bench.totals({task: words[total >= 50] for task, total in truth.items()}, rater="boris")
+    counts, after = figures()
+    assert after == before
+    assert verdicts_in(counts) == 60
+    assert counts["both"] + counts["experts_only"] == sum(each >= 50 for each in truth.values())
+    shown = cli("agree", "demo", "--workspace", bench.root).stdout
+    assert "Pass or fail" in shown and "against the experts' mean" in shown
+
+
+def test_agree_keeps_a_pass_or_fail_sample_out_of_the_points(cli, bench):
+    bench.totals(dict(list(bench.lenient_run("demo", size=12).items())[:5]))
+    cells = cli.json("sample", "demo", "-n", 4, "--pass-fail", "--workspace", bench.root)["cells"]
+    bench.store.add_expert_scores(ExpertScore(**cell, rater="a", raw_score=0, final_score=0) for cell in cells)
+    found = cli.json("agree", "demo", "--workspace", bench.root)
+    assert (found["total"]["n"], verdicts_in(found["pass_fail"])) == (5, 4)
+
+
+def test_a_verdict_on_an_exact_answer_is_its_score(bench):
+    judge.score(bench.file("id,answer,expected\n1,Lima,Lima\n2,Quito,", "t.csv"), workspace=bench.root)
+    bench.totals({"1": "pass", "2": "pass"}, "t")
+    assert [each.is_verdict for each in bench.store.expert_scores("t")] == [False, True]

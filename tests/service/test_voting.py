@@ -137,4 +137,5 @@ def test_a_leads_downloads_of_two_products_files_have_distinct_names(client):
         path = f"/api/v1/runs/{run}/cells/C001"
         return {client.get(f"{path}/files/{n}").headers.get("content-disposition", "") for n in (1, 2, 3)}
 
-    assert all(any(f"{run}-C001-1-" in name for name in names(run)) for run in RUNS)
+    for run in RUNS:
+        assert any(re.search(f"{run}-.*C001-1-{run}.xlsx", name) for name in names(run)), names(run)

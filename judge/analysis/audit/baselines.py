@@ -69,6 +69,7 @@ def audit_baseline(table: ScoreTable, gap: float | None = None) -> AuditBaseline
     extreme = {row for row, scores in given.items() if set(scores.values()) <= set(scale)}
     is_pass_fail = len(extreme) == len(given)
     asked = set(pass_fail_codes(table.store).values())
+    asked |= {keys[row] for row in extreme if any(each.is_verdict for each in table.people[row].experts)}
     verdicts = {keys[row] for row in extreme if is_pass_fail or keys[row] in asked}
     if is_pass_fail and table.judge and table.judge.kind == "imported":
         line = (scale.low + scale.high) / 2

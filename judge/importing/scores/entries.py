@@ -266,7 +266,9 @@ class Reader:
             known |= {each: each for each in gold.all_conditions}
         if not (condition := known.get(given := text_of(cell["condition"]).casefold())):
             raise BadValue(
-                "the gold card has no condition `{condition}`; it has {names}", condition=given, names=listed(known)
+                "no condition or failure mode is named `{condition}`; the cell has {names}",
+                condition=given,
+                names=listed(known),
             )
         entry = self.entries.setdefault((key, target.rater(name)), ScoreEntry(table.sheet, row.line, drawn=drawn))
         entry.conditions[condition] = None if answer == "n/a" else bool(answer)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from judge.importing.scores.building import GivenPoints, SeenCell, build_expert_score, plain_total
 from judge.importing.scores.entries import ScoreEntry
 from judge.importing.scores.targets import TOTAL, ImportTarget
-from judge.importing.scores.values import BadValue
+from judge.importing.scores.values import BadValue, PassOrFail
 from judge.scoring import (
     CellDecision,
     CellInfo,
@@ -57,6 +57,10 @@ def expert_score(
     score = build_expert_score(cell, rater, given, "picked" if picked else "random" if drawn else "assumed", source)
     if rubric and components and is_complete:
         _check_total(total, score.raw_score, score.final_score)
+    if isinstance(total, PassOrFail) and not score.components:
+        # For an exact answer, a pass or a fail is the whole score.
+        findings = target.proved[key].findings if key in target.proved else []
+        score.is_verdict = not any(each.check in ("expected", "needle") for each in findings)
     return score
 
 

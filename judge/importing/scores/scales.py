@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from judge.errors import InputError, listed
 from judge.importing.scores.targets import Scale
+from judge.importing.scores.values import PassOrFail
 from judge.messages import _
 
 HIGHEST_MARK = 10
@@ -62,6 +63,6 @@ def settle_scale(numbers: Sequence[Unscaled], source: str) -> Iterator[str]:
         )
     for name in binary:
         for each in columns[name]:
-            each.points[name] = float(each.own[int(each.value)])
+            each.points[name] = PassOrFail(each.own[int(each.value)])
     if passed := [name or _("the total") for name in binary if any(each.value for each in columns[name])]:
         yield _("{source}: 1 and 0 were read as pass and fail in {names}.", source=source, names=listed(passed))

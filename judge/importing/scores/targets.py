@@ -7,7 +7,7 @@ from functools import cached_property
 from judge.errors import InputError, listed
 from judge.importing.scores.columns import Role, bare, criterion_named, is_total
 from judge.importing.scores.matching import CellFinder
-from judge.importing.scores.values import BadValue, Percentage
+from judge.importing.scores.values import BadValue, PassOrFail, Percentage
 from judge.messages import _
 from judge.scoring import ZERO_RULES, is_current
 from judge.workspace import (
@@ -131,7 +131,7 @@ class ImportTarget:
     def points(self, score: float | bool, criterion: str, own: Scale | None) -> float:
         """A score in the run's `own` units, checked against its scale."""
         if isinstance(score, bool):
-            return float((own or (0, 1))[score])
+            return PassOrFail((own or (0, 1))[score])
         if isinstance(score, Percentage):
             if self.scale not in ((0, 1), (0, 100)):
                 raise BadValue("the score is {score:g}%; pass --scale 0:100 if 100% is the highest", score=score)

@@ -41,6 +41,10 @@ class Percentage(float):
     """85 for a cell that shows 85%."""
 
 
+class PassOrFail(float):
+    """The end of the scale that stands for a pass or a fail."""
+
+
 class BadValue(Exception):
     """What is wrong with a row, and the cure, as the template and arguments of a message."""
 

@@ -8,6 +8,7 @@ from typing import cast
 
 from judge.errors import InputError, listed
 from judge.importing.answers.importing import InvalidAnswer
+from judge.importing.one_at_a_time import one_at_a_time
 from judge.importing.problems import refusal_of_rows
 from judge.importing.votes.cells import VotedCells
 from judge.importing.votes.rows import HEADERS, VoteRow, find_vote_columns
@@ -80,6 +81,7 @@ class _VoteReader:
         return ballot
 
 
+@one_at_a_time
 def import_votes(
     workspace: Workspace,
     path: Path,

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
 from judge.alignment import alignment_verdict, judge_versions
-from judge.analysis import load_pooled, scale_of, taught_cells
+from judge.analysis import load_pooled, points_only, scale_of, taught_cells
 from judge.messages import _
 from judge.service import reviews
 from judge.service.context import Shared
@@ -32,7 +32,7 @@ def calibration_page(
     agreement = reviews.or_why_not(reviews.agreement_of, records, runs, judge or None)
     if not isinstance(agreement, str) and agreement.judge:
         fitted = reviews.or_why_not(reviews.calibration_of, records, runs, judge or None)
-        table = load_pooled(records, runs, [judge] if judge else [])
+        table = points_only(load_pooled(records, runs, [judge] if judge else []))
         rated = table.where(~taught_cells(table) & ~np.isnan(table.judged - table.experts))
         plot = calibration_plot(rated, None if isinstance(fitted, str) else fitted, scale_of(table))
         shown |= {"fitted": fitted, "plot": plot}
