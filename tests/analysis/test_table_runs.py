@@ -73,7 +73,7 @@ def test_a_sheet_shows_earlier_turns_and_hides_every_system(cli, bench):
     cli("sample", "quiz", "-n", 6, "--out", sheet, *here)
     book = openpyxl.load_workbook(sheet)
     text = " ".join(str(value) for page in book for row in page.values for value in row).lower()
-    assert "assistant: i am [product], not [product]." in text and "a city." in text
+    assert "product: i am [product], not [product]." in text and "a city." in text
     assert "zephyr" not in text and "quasar" not in text
     for row in book["Scores"].iter_rows(min_row=2, min_col=4, max_col=8):
         for cell in row:

@@ -114,7 +114,8 @@ def test_scores_wait_while_the_run_is_scored_under_a_rubric_that_asks_something_
 
 def test_a_table_s_scores_follow_the_same_rules(cli, bench):
     def rows(reference):
-        judge.score(bench.file(f"id,answer,reference,expected\n1,Lima,{reference},Lima", "t.csv"), workspace=bench.root)
+        table = bench.file(f"id,answer,reference,expected\n1,Lima,{reference},Lima", "t.csv")
+        judge.score(table, workspace=bench.root, replace=True)
         return load_standing(bench.store, "t").cells[0].source
 
     rows("It is Lima.")
@@ -193,6 +194,7 @@ def test_an_export_imports_back_whole(cli, bench, tmp_path):
         "out": 0,
         "scores": 3,
         "rulings": 3,
+        "votes": 0,
     }
     assert bench.store.revision() == before
     words = "import", "scores", file, "--as", "expert", "--workspace", fresh

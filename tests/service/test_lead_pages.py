@@ -49,7 +49,7 @@ def test_the_leaderboard_shows_what_the_api_gives_and_asks_for_a_run(page, clien
     alone = client.get("/api/v1/runs/plain").json()["figure"]
     expect(page.locator("#estimate > b")).to_contain_text(f"{alone['value']:.1f}")
     page.get_by_label("Module").select_option("word")
-    expect(page.locator("#estimate > b")).to_have_text("0.0")
+    expect(page.locator("#estimate > b")).to_have_text("0.0 0.0 to 0.0")
 
 
 def test_a_lead_rules_a_card_wrong_mends_it_and_carries_the_scores(page, client, root, store):

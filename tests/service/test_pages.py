@@ -127,7 +127,8 @@ def test_an_imported_run_has_every_page_whatever_its_names_hold(client, root, st
     assert re.search(r"Score experts 3\.80", words(client.get("/runs/чужой")))
     for name in names[:2]:
         assert name in words(client.get(f"/runs/чужой/cells/{quote(name, safe='')}"))
-    assert "24 to look at" in words(client.get("/audit?run=чужой"))
+    assert "24 to look at" in words(client.get("/audit?run=чужой&gap=20"))
+    assert "No cell waits for a lead" in words(client.get("/audit?run=чужой"))  # A steady bias is no surprise.
     plot = client.get("/calibration").text
     assert plot.count("<circle") == 5
     heights = [float(point.split(",")[1]) for point in re.search(r'class="curve" points="([^"]+)', plot)[1].split()]
@@ -169,7 +170,7 @@ def test_a_long_prompt_is_folded_between_its_ends_and_a_cut_claim_says_so(client
     before, _, after = re.split('<details class="middle">|</details>', response.text.partition('id="task"')[2])[:3]
     assert ("Прочтите документ." in before, "Какой лимит?" in after) == (True, True)
     assert response.text.count("Длинный") == 1000
-    assert "…</blockquote>" in response.text
+    assert re.search(r"…</p>\s*</blockquote>", response.text)
 
 
 def test_a_fault_of_our_own_is_answered_like_any_error_and_tells_nothing(client, monkeypatch):

@@ -26,12 +26,13 @@ def audit_page(
     run: Annotated[list[str] | None, Query()] = None,
     judge: str = "",
     kind: str = "",
+    gap: float | None = None,
     ruled: bool = False,
     offset: Annotated[int, Query(ge=0)] = 0,
 ) -> Response:
     records = service.records
     runs = reviews.chosen_runs(records, run or ())
-    audit = reviews.audit_of(records, runs, judge or None, ruled=ruled)
+    audit = reviews.audit_of(records, runs, judge or None, gap, ruled)
     queue = [cell for cell in audit.cells if (not kind or kind in cell.kinds) and bool(cell.ruling) == ruled]
     shown = queue[offset:][:PER_PAGE]
     entries = {}
@@ -48,7 +49,9 @@ def audit_page(
                 entries[cell.key] = {"cell": cell, "own": own, "sheet": scoresheet(cell), "scale": scale}
 
     def changed(**changes: object) -> str:
-        return address("audit", **{"run": run, "judge": judge, "kind": kind, "ruled": ruled or None} | changes)
+        return address(
+            "audit", **{"run": run, "judge": judge, "kind": kind, "gap": gap, "ruled": ruled or None} | changes
+        )
 
     return page(
         request,
