@@ -1,9 +1,8 @@
 """Which experts' scores may speak for the cells that nobody scored, and what chance each had."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from statistics import NormalDist, fmean
-from typing import TypeVar
 
 import numpy as np
 
@@ -12,14 +11,13 @@ from judge.analysis.metrics import TOTAL, Metric, taught_cells
 from judge.analysis.people import People
 from judge.analysis.table import ScoreTable, codes_of
 from judge.errors import InputError
-from judge.experts import Borrowed, borrowed_scores, pass_fail_codes
+from judge.experts import Borrowed, borrowed_scores
 from judge.messages import _
 from judge.stats import Codes, Floats, Mask, rank_sum_z
 from judge.workspace import CellKey, ExpertScore, Ruling
 
 # How unlikely a pattern must be under a random choice before it is taken for something else.
 SURPRISE = 0.001
-Given = TypeVar("Given", bound=People | Borrowed)
 
 
 @dataclass(frozen=True)
@@ -58,9 +56,11 @@ def labels_of(table: ScoreTable, metric: Metric = TOTAL) -> Labels:
     scores, picked = np.full((2, len(table)), np.nan)
     exact, assumed = np.where(table.scorable, metric.proved(table), np.nan), np.zeros(len(table), bool)
     given: dict[int, People | Borrowed] = {**dict(table.spoken()), **twins_of(table)}
-    if metric.needs_points:
-        given = _without_verdicts(table, given, _graded_runs(table, given))
-    for row, people in given.items():
+    # Where experts gave a run points too, a pass is not its highest score, nor a fail its lowest.
+    ends = (None, *(table.info.scale or (0, 1)))
+    graded = {table.run[row] for row in given if any(each.final_score not in ends for each in given[row].experts)}
+    for row, own in given.items():
+        people = _without_verdicts(own) if metric.needs_points and table.run[row] in graded else own
         # Within a run, a twin's score serves only a cell that was drawn: to use more would skew the sample.
         is_known = isinstance(people, Borrowed) and people.from_elsewhere and not table.samples[row]
         if not table.scorable[row] or (isinstance(people, Borrowed) and not is_known and not table.drawn[row]):
@@ -121,37 +121,19 @@ def inclusion_probabilities(table: ScoreTable, labels: Labels) -> Floats:
 
 def points_only(table: ScoreTable) -> ScoreTable:
     """The table without its experts' passes and fails, if they gave points anywhere in its runs."""
-    given = dict(table.spoken())
+    rows = [row for row, people in table.spoken() if any(each.is_verdict for each in people.experts)]
     wholes = (run_table(table.store, run, table.judges[name], table.stamps) for name, run in table.runs.items())
-    if not given or not any(_graded_runs(whole, dict(whole.spoken())) for whole in wholes):
-        return table
-    if (kept := _without_verdicts(table, given, table.runs)) == given:
+    if not rows or not any(whole.has_points for whole in wholes):
         return table
     people, experts = table.people.copy(), table.experts.copy()
-    for row, own in kept.items():
-        mean = _mean(TOTAL, own.experts)
-        people[row], experts[row] = own, np.nan if mean is None else mean
+    for row in rows:
+        people[row] = _without_verdicts(people[row])
+        experts[row] = _mean(TOTAL, people[row].experts)
     return replace(table, people=people, experts=experts)
 
 
-def _graded_runs(table: ScoreTable, given: Mapping[int, People | Borrowed]) -> set[str]:
-    ends = (None, *(table.info.scale or (0, 1)))
-    return {table.run[row] for row in given if any(each.final_score not in ends for each in given[row].experts)}
-
-
-def _without_verdicts(table: ScoreTable, given: Mapping[int, Given], graded: Collection[str]) -> dict[int, Given]:
-    """In the runs where experts gave points too, a pass is not the highest score, nor a fail the lowest."""
-    asked, ends = set(pass_fail_codes(table.store).values()), (None, *(table.info.scale or (0, 1)))
-
-    def kept(own: Given) -> Given:
-        points = [
-            score
-            for score in own.experts
-            if not score.is_verdict and (score.key not in asked or score.components or score.raw_score not in ends)
-        ]
-        return own if len(points) == len(own.experts) else replace(own, experts=points)
-
-    return {row: kept(own) if table.run[row] in graded else own for row, own in given.items()}
+def _without_verdicts(people: People | Borrowed) -> People | Borrowed:
+    return replace(people, experts=[each for each in people.experts if not each.is_verdict])
 
 
 def _mean(metric: Metric, records: Iterable[ExpertScore | Ruling]) -> float | None:

@@ -152,9 +152,19 @@ class ScoreTable:
         return ((row, self.people[row]) for row in np.flatnonzero(self.people.astype(bool)).tolist())
 
     @cached_property
+    def has_points(self) -> bool:
+        """An expert gave a score between the ends of the scale."""
+        ends = (None, *(self.info.scale or (0, 1)))
+        return any(each.final_score not in ends for _row, people in self.spoken() for each in people.experts)
+
+    @cached_property
+    def mixes_verdicts(self) -> bool:
+        return self.has_points and any(each.is_verdict for _row, people in self.spoken() for each in people.experts)
+
+    @cached_property
     def by_people(self) -> bool:
         """People scored every cell but the zeros that code proved, or nobody else has scored any."""
-        if not (self.labelled & self.scorable).any():
+        if not (self.labelled & self.scorable).any() or (self.mixes_verdicts and self.judge):
             return False
         return bool((self.labelled | self.proved_zero)[self.scorable].all() or np.isnan(self.judged).all())
 

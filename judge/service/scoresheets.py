@@ -148,6 +148,7 @@ def make_score(
     hashes = cell.state.gold_sha256, cell.state.output_sha256
     seen = SeenCell(cell.key, cell.rubric, cell.run.scale, sheet.proved, *hashes)
     score = build_expert_score(seen, rater, given, selection, source)
+    score.is_verdict = cell.pass_fail and not score.components
     if score.final_score is None:
         raise HTTPException(422, _("Nothing is left to score. If you cannot score this work, decline it."))
     # A 1 that was meant as "passes" would be stored as 1 point out of 100.

@@ -110,6 +110,8 @@ def test_a_verdict_is_never_a_number_between(client, root, store):
     make_pass_fail(store, sample.id)
     refused = client.post(f"/api/v1/queue/{sample.cells[0].code}/score?expert=vera", json={"total": 1})
     assert (refused.status_code, "100 or 0" in refused.text) == (422, True)
+    client.post(f"/api/v1/queue/{sample.cells[0].code}/score?expert=vera", json={"total": 100})
+    assert [score.is_verdict for score in store.expert_scores("quiz")] == [True]
 
 
 def test_back_shows_nothing_after_signing_out(browser, client, root, store, tokens):

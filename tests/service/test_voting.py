@@ -94,6 +94,8 @@ def test_a_blind_sheet_comes_back_as_votes(cli, client, root, store, ballots, la
     for row, word in enumerate(words, 2):
         book.active.cell(row, 3, word)
     book.save(path)
+    refused = cli.json("import", "scores", path, "--as", "expert", "--workspace", root, code=2)
+    assert "sheet of votes" in refused["error"]
     done = cli.json("import", "votes", path, "--as", "expert", "--workspace", root)
     assert (done["added"], done["empty_rows"], done["raters"]) == (3, 1, ["anna"])
     assert {winner for _task, winner in stored(store)} == {ballots[0].a.key.run, ballots[1].b.key.run, "tie"}

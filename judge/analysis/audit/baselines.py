@@ -10,7 +10,7 @@ import numpy as np
 from judge.analysis.fitting import model_inputs
 from judge.analysis.metrics import TOTAL
 from judge.analysis.table import ScoreTable, pass_line
-from judge.experts import Scale, pass_fail_codes
+from judge.experts import Scale
 from judge.stats import robust_deviation, surprises
 from judge.workspace import CellKey
 
@@ -68,9 +68,7 @@ def audit_baseline(table: ScoreTable, gap: float | None = None) -> AuditBaseline
     keys = {row: table.people[row].experts[0].key for row in given}
     extreme = {row for row, scores in given.items() if set(scores.values()) <= set(scale)}
     is_pass_fail = len(extreme) == len(given)
-    asked = set(pass_fail_codes(table.store).values())
-    asked |= {keys[row] for row in extreme if any(each.is_verdict for each in table.people[row].experts)}
-    verdicts = {keys[row] for row in extreme if is_pass_fail or keys[row] in asked}
+    verdicts = {keys[row] for row in extreme if is_pass_fail or any(e.is_verdict for e in table.people[row].experts)}
     if is_pass_fail and table.judge and table.judge.kind == "imported":
         line = (scale.low + scale.high) / 2
     baseline = AuditBaseline(scale, line, verdicts=verdicts)

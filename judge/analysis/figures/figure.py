@@ -159,6 +159,8 @@ def _notes(found: Estimated, estimable: bool) -> Iterator[str]:
     table, ruled = found.table, found.table.source == "ruling"
     if found.n and found.uncounted:
         yield _("Cells with no score, to which the interval allows any: {n}.", n=found.uncounted)
+    if table.mixes_verdicts:
+        yield _("Experts gave both points and verdicts. A pass or a fail is not points, so the score leaves it out.")
     if fit := found.fit:
         if apart := fit.labels.only(fit.rows(table)[ruled[table.scorable]]).picked_count:
             yield _("Rulings outside the random sample, which would bias the estimate and are left out: {n}.", n=apart)

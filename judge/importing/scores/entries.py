@@ -25,7 +25,7 @@ from judge.importing.scores.values import (
     yes_or_no,
 )
 from judge.messages import _, message_of
-from judge.text import Row, Table, cell_text, is_blank, structure_in, value_at
+from judge.text import Row, Table, cell_text, column_key, is_blank, structure_in, value_at
 from judge.workspace import (
     MODE_PREFIX,
     AnswerRow,
@@ -170,6 +170,8 @@ class Reader:
         if "code" in fields:
             codes = {text_of(row.values[fields["code"]]).upper() for row in table.rows}
             return [self.open_run(run) for run in {cell.key.run for cell in self.drawn if cell.code in codes}]
+        if {"pair_code", "код пары"} & set(table.header):
+            raise InputError(_("{file} is a sheet of votes; import it as votes, not as scores.", file=table.name))
         if "run" not in fields and not self.run:
             raise InputError(_("{file} has no `run` column. Say which run it scores with --run RUN.", file=table.name))
         named = {text_of(row.values[fields["run"]]) for row in table.rows} if "run" in fields else {""}
@@ -178,7 +180,9 @@ class Reader:
     def _take(self, row: Row, fields: dict[str, str], scored: dict[str, str], table: Table) -> None:
         cell = {name: row.values[header] for name, header in fields.items()}
         given = {
-            criterion or text_of(cell.get("criterion")): score
+            criterion or text_of(cell.get("criterion")): (
+                _as_verdict(score, header) if "code" in cell and isinstance(score, float) else score
+            )
             for header, criterion in scored.items()
             if (score := score_of(row.values[header])) is not None
         }
@@ -319,6 +323,15 @@ class Reader:
             self.items[key] = self.items.get(key, Item()).updated(item)
         if module := text_of(cell.get("module")):
             self.modules[key] = module
+
+
+def _as_verdict(score: float, header: str) -> float | bool:
+    """A blind sheet's column of verdicts states no scale, so a 1 in it is a pass and not one point."""
+    if column_key(header) not in ("verdict", "вердикт"):
+        return score
+    if score not in (0, 1, 100):
+        raise BadValue("the verdict is {score:g}; write pass or fail", score=score)
+    return bool(score)
 
 
 def _said(cell: dict[str, Any]) -> AnswerRow:

@@ -58,9 +58,10 @@ def expert_score(
     if rubric and components and is_complete:
         _check_total(total, score.raw_score, score.final_score)
     if isinstance(total, PassOrFail) and not score.components:
-        # For an exact answer, a pass or a fail is the whole score.
+        # For an exact answer it is the whole score. A sample of verdicts is left out whole, or it would be skewed.
         findings = target.proved[key].findings if key in target.proved else []
-        score.is_verdict = not any(each.check in ("expected", "needle") for each in findings)
+        is_exact = any(each.check in ("expected", "needle") for each in findings)
+        score.is_verdict = not is_exact or bool(entry.drawn and entry.drawn.code in target.verdict_codes)
     return score
 
 

@@ -72,6 +72,12 @@ class ImportTarget:
                 found = {v.key: v for v in verdicts if is_current(v, self.states[v.key])} | found
         return found
 
+    @cached_property
+    def verdict_codes(self) -> set[str]:
+        """The codes of the samples that ask only for a pass or a fail."""
+        sql = "SELECT code FROM sample_cells SEMI JOIN pass_fail_samples USING (sample) WHERE run = ?"
+        return {code for (code,) in self.store.query(sql, self.run.name)}
+
     def judge(self, name: str) -> JudgeInfo | None:
         return next((judge for judge in self.judges if judge.name == name), None)
 

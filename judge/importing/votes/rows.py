@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from judge.errors import InputError, listed, quoted
 from judge.messages import _
-from judge.text import Table, cell_text, column_key, is_blank
+from judge.text import Table, cell_text, column_key, is_blank, structure_in
 from judge.workspace import AnswerRow, read_turns
 
 _LAYOUT = tomllib.loads(Path(__file__).with_name("layout.toml").read_text(encoding="utf-8"))
@@ -65,6 +65,16 @@ class VoteRow(NamedTuple):
         replies = [n for n, each in enumerate(turns) if each.role == "assistant"]
         if self.text("turn") and 0 < turn < len(replies):
             turns = turns[: replies[turn - 1] + 1]
+        prompts, answers = (structure_in(self.values.get(role)) for role in ("prompt", f"answer_{side}"))
+        if "winner_tie" in self.values and isinstance(prompts, list) and isinstance(answers, list):
+            # The Arena's table lists each side's turns. A null is a turn that got no reply.
+            said = (
+                each
+                for both in zip(prompts, answers, strict=True)
+                for each in zip(("user", "assistant"), both, strict=True)
+            )
+            turns = read_turns([{"role": role, "content": text or ""} for role, text in said])
+            return AnswerRow(task_id=self.label("task_id"), system=system, messages=turns)
         has_text = any(self.text(f"answer_{each}") for each in "ab")
         task_id = self.label("task_id") or self.text("tstamp")
         if not (task_id or turns or self.text("prompt")):

@@ -235,7 +235,7 @@ class ExpertScore(AboutCell):
     final_score: float | None = None
     comment: str = ""
     passages: list[str] = []  # quotes of what the expert marked as invented
-    is_verdict: bool = False  # a file said only pass or fail, of a cell that takes points
+    is_verdict: bool = False  # only a pass or a fail was given, where points could have been
     # How the cell came before the expert: drawn by `judge sample`, imported (a random choice is assumed),
     # or picked by someone, as in an audit. Picked cells would bias an estimate.
     selection: Literal["random", "assumed", "picked"] = "assumed"

@@ -1,8 +1,10 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import judge
+from judge.importing import import_votes
 from judge.workspace import CellKey, Store, Workspace, open_stored_cell
 
 HEAD = "task_id,system_a,system_b,winner"
@@ -109,6 +111,13 @@ def test_a_prompt_that_is_asked_again_keeps_both_answers(load, rated):
     assert rated()["pairs"] == 2
 
 
+def test_the_arenas_lists_of_turns_are_conversations(load, tmp_path):
+    head = "id,model_a,model_b,prompt,response_a,response_b,winner_model_a,winner_model_b,winner_tie"
+    load(head + '\n7,x,y,"[""Hi"",""More""]","[""Hello"",""Here""]","[""Yo"",null]",1,0,0')
+    x, y = (open_stored_cell(Workspace(tmp_path), CellKey("duel", system, "7")) for system in "xy")
+    assert (x.task.prompt, x.output.answer, y.output.answer) == ("More", "Here", "")
+
+
 @pytest.fixture
 def answers(cli, tmp_path):
     def store(new="Lyon", reference="Paris"):
@@ -178,3 +187,10 @@ def test_an_export_takes_votes_and_their_history_to_another_workspace(cli, tmp_p
 def test_ids_and_names_match_as_programs_and_people_write_them(load):
     load(f"{HEAD}\n12,old,new,a\n")
     assert counts(load(f"{HEAD}\n12.0,OLD,\uff4eew,a\n")) == (0, 0, 1)
+
+
+def test_imports_of_one_file_at_once_store_it_once(tmp_path):
+    (path := tmp_path / "votes.csv").write_text(f"{HEAD},answer_a,answer_b\n1,old,new,a,Paris,Lyon")
+    with ThreadPoolExecutor(4) as pool:
+        done = list(pool.map(lambda _: import_votes(Workspace(tmp_path), path, ["duel"]), range(4)))
+    assert sorted((each.added, each.changed) for each in done) == [(0, 0)] * 3 + [(1, 0)]
