@@ -1,5 +1,6 @@
 """A first guess at whether the work agrees with the card's reference answer, from the words that the two share."""
 
+import re
 from collections.abc import Iterator
 from textwrap import shorten
 
@@ -13,6 +14,8 @@ from judge.workspace import Finding
 REFERENCE = "reference"
 _NOT_READ = _("not read")
 _BEST_FIRST = ("pass", "unknown", "fail")
+# GSM8K and the sets that follow it give the working, and then the result on a line of its own.
+_WORKING = re.compile(r"(?s)\A.*\n#### (?=-?\d[\d,.]*\Z)")
 
 
 @check(REFERENCE, limits={"correctness": (0, 0)})
@@ -21,7 +24,8 @@ def reference(_value: object, cell: Cell) -> Iterator[Finding]:
     if cell.gold.facts or cell.gold.pass_fail or not cell.gold.references:
         return
     work = SearchedWork(cell)
-    findings = [_compared(value, work) for value in cell.gold.references]
+    results = (_WORKING.sub("", each) if isinstance(each, str) else each for each in cell.gold.references)
+    findings = [_compared(value, work) for value in results]
     yield min(findings, key=lambda each: (_BEST_FIRST.index(each.status), -(each.overlap or 0)))
 
 

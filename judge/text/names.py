@@ -42,7 +42,8 @@ def parse_person(text: str) -> Person | None:
         return None
     parts = [part.lower() for part in _PART.findall(text)]
     first, last = parts[0], parts[-1]
-    if len(last) == 1 and not text.endswith("."):
+    # The number in Николай II is no name, and has no initial.
+    if (len(last) == 1 and not text.endswith(".")) or re.search(r" [IVX]+\Z", text):
         return None
     # Семь Холмов is no one's name. Сорока is a surname as well as a case of forty.
     if numeral(first) and first != "сорока":

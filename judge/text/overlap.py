@@ -27,7 +27,7 @@ _SHORT_TEXT, _REACH = 2000, 100
 _MOST_WORDS = 20
 _STOP_WORDS = frozenset(Path(__file__).with_name("stop_words.txt").read_text("utf-8").split())
 _WORD = re.compile(rf"{UNSPACED.pattern}|(?<!\w)(?<!\d-)[^\W\d_]++(?!-\d)")
-_CODE = re.compile(r"(?<![\w-])(?=[\w-]*\d)[^\W\d_][\w-]*(?:\.\d+)*")
+_CODE = re.compile(r"(?<![\w-])(?:(?<![.+])[\w.+-]++@[\w-]+(?:\.[\w-]+)+|(?=[\w-]*\d)[^\W\d_][\w-]*(?:\.\d+)*)")
 _CAPITALISED = r"[A-ZА-Я][^\W\d_]*+"
 _NAME = re.compile(rf"(?<!\w){_CAPITALISED}(?:(?:[ -]|(?<=\b\w)\. ?){_CAPITALISED})+")
 _NEGATION = re.compile(r"\b(?:not?|never|cannot|without|не|нет|нельзя|без)\b|n't\b")
@@ -132,7 +132,8 @@ def _places(figure: Figure, scan: Scan) -> Iterator[tuple[int, int]]:
 
 def _other_names(gold: Scan, scan: Scan, asked: Scan) -> Iterator[re.Match[str]]:
     """Names that share a word with one of the gold's, while each has a word that the other lacks."""
-    known = {form for word in _WORD.findall(gold.lower) for form in (*_forms(word, gold), word[0])}
+    known = {form for word in _WORD.findall(gold.lower) for form in _forms(word, gold)}
+    known |= {word[0] for word in _WORD.findall(gold.lower) if word.strip("ivx")}  # A Roman numeral has no initial.
     known |= {word for word in _STOP_WORDS if len(word) > 1} | set(_WORD.findall(asked.lower))
     ours = [
         [_forms(word, gold) for word in _content(_WORD.findall(name))]

@@ -48,6 +48,13 @@ def compared(folder, reference, answer, prompt="Tell me.", **gold):
         ("Лев Николаевич Толстой", "Алексей Николаевич Толстой", "fail"),
         ("выросла", "Она вовсе не выросла.", "unknown"),
         ("заметно выросла", "Она не выросла.", "fail"),
+        ("Николай II", "При Николае II.", "pass"),
+        ("Николай II", "Николай I", "fail"),
+        ("Пётр I", "Пётр III", "fail"),
+        ("Henry VIII", "It was Henry V.", "fail"),
+        ("World War II", "World War I", "fail"),
+        ("ivan@example.com", "Write to Ivan@example.com.", "pass"),
+        ("ivan@example.com", "Write to petr@example.com.", "fail"),
         ("season 9", "In season 8.", "fail"),
         ("season 9", "In the last season.", "fail"),
         ("450 рублей в месяц за одного пользователя", "550 рублей в месяц за одного пользователя", "fail"),
@@ -64,6 +71,12 @@ def test_half_of_the_words_will_do_but_no_near_miss(tmp_path, key, gold, answer,
     card = {key: {"x": gold} if key == "facts" else gold}
     [finding] = findings(tmp_path, card, key, answer=answer, prompt="?")
     assert (finding.status, finding.proved) == (status, False), finding.detail
+
+
+@pytest.mark.parametrize(("answer", "status"), [("72", "pass"), ("In May she sold 24 clips, half of 48.", "fail")])
+def test_of_a_worked_solution_only_the_result_counts(tmp_path, answer, status):
+    reference = "She sold 48/2 = <<48/2=24>>24 clips in May.\nThat makes 72.\n#### 72"
+    assert compared(tmp_path, reference, answer).status == status
 
 
 def test_the_finding_says_what_it_is_and_keeps_the_share(tmp_path):

@@ -51,7 +51,8 @@ def choose_columns(
     numeric = [header for header in rest if holds_scores(table, header)]
     # The text of a table of answers, or of a blind sheet, is for the expert to read.
     unused = numeric if "code" in columns.fields else rest
-    unused = [name for name in unused if name not in ("gold", "reference", "context", "files")]
+    reached = {path.partition(".")[0] for path in (*columns.fields.values(), *scored)}
+    unused = [name for name in unused if name not in ("gold", "reference", "context", "files", *reached)]
     return ScoreColumns(columns.fields, scored, [header for header in numeric if header in columns.others], unused)
 
 

@@ -11,6 +11,8 @@ from judge.readers.workbooks.values import moment_of, style_of, written
 
 _DAYS_TO_1904 = 1462
 _KEPT_OR_SYMBOL = re.compile(r'("[^"]*"|[\\_*].)|\[\$([^\]-]*)[^\]]*\]|([^\x00-\x7f]+)')
+_SECTION = re.compile(r'(?:"[^"]*"|\\.|[^;])+')
+_CONDITION = re.compile(r"\[(<>|[<>]=?|=)(-?\d+(?:\.\d+)?)\]")
 _FRACTION = re.compile(r"([#0][\\ ]+)?[?#0]+/(?:([1-9]\d*)|([?#0]+))")
 # A language by its tag, or by its Windows number. FC19 is Russian with the months in the genitive.
 _LOCALE = re.compile(r"\[\$-(?:([a-z]{2})-[^\]]*|[0-9a-f]*?([0-9a-f]{3,4}))\]", re.IGNORECASE)
@@ -19,7 +21,7 @@ _NAME_PATTERNS = {"mmm": "LLL", "mmmm": "LLLL", "mmmmm": "LLLLL", "ddd": "EEE", 
 
 
 class NumberFormats:
-    """IronCalc's formatter, with the fractions and the names of months that it lacks."""
+    """IronCalc's formatter, with the conditions, fractions and names of months that it lacks."""
 
     def __init__(self, date1904: bool = False) -> None:
         self.date1904 = date1904
@@ -27,6 +29,7 @@ class NumberFormats:
         self._style = self._model.get_cell_style(0, 1, 1)
 
     def shown(self, number: float, code: str) -> str:
+        code = _section_for(number, code) if _CONDITION.search(code) else code
         if code.lower() in ("general", "@"):
             return f"{number:.10g}" if abs(number) < 1e10 else written(number)
         if "?/" in code and (fraction := _FRACTION.search(code)):
@@ -40,6 +43,17 @@ class NumberFormats:
         self._model.set_cell_style(0, 1, 1, self._style | {"num_fmt": plain})
         text = str(self._model.get_formatted_cell_value(0, 1, 1)).strip()
         return written(number, code, self.date1904, rounded=True) if text == "#VALUE!" else text
+
+
+def _section_for(number: float, code: str) -> str:
+    """The first section whose condition the number meets, or that has none."""
+    for section in _SECTION.findall(code):
+        if not (condition := _CONDITION.search(section)):
+            return str(section)
+        bound = float(condition[2])
+        if ("<" if number < bound else ">" if number > bound else "=") in condition[1]:
+            return _CONDITION.sub("", section)
+    return "General"
 
 
 def _as_fraction(number: float, code: re.Match[str]) -> str:

@@ -32,7 +32,7 @@ _BUILT_IN_FORMATS = {
     1: "0",
     2: "0.00",
     9: "0%",
-    10: "0.00%",
+    **dict(enumerate(("0.00%", "0.00E+00", "# ?/?", "# ??/??"), 10)),
     **dict.fromkeys((14, *range(27, 32), 36, *range(50, 59)), "yyyy-mm-dd"),
     **dict.fromkeys(range(32, 36), "h:mm"),
     **dict(enumerate(("d-mmm-yy", "d-mmm", "mmm-yy", "h:mm AM/PM", "h:mm:ss AM/PM", "h:mm", "h:mm:ss"), 15)),

@@ -112,4 +112,5 @@ def _shown(value: Value, number_format: str, formats: NumberFormats) -> object:
         dated = ShownMoment.combine(moment.date(), moment.time())
         dated.shown = shown
         return dated
-    return number if shown == str(number) else ShownNumber(value, shown)
+    is_dash = not number and not any(map(str.isalnum, shown))  # as accounting formats show 0
+    return number if is_dash or shown == str(number) else ShownNumber(value, shown)

@@ -103,12 +103,15 @@ def content_text(content: object) -> str:
     if content is None or isinstance(content, str):
         return content or ""
     if isinstance(content, list):
-        return "\n".join(filter(None, map(content_text, content)))
+        # Anthropic starts a new block at each citation, in the middle of a sentence.
+        is_cited = any(isinstance(block, dict) and block.get("citations") for block in content)
+        return ("" if is_cited else "\n").join(filter(None, map(content_text, content)))
     if isinstance(content, dict):
         kind, text = _kind(content), content.get("text", content.get("refusal"))
-        # The results of a provider's own tools, such as a search, stand among the reply's blocks.
-        if _REASONING.fullmatch(kind) or kind.endswith("_tool_result"):
+        # A provider's own tools, such as a search, stand among the reply's blocks with their queries and results.
+        if _REASONING.fullmatch(kind) or kind.endswith(("_tool_result", "server_tool_use", "step-start")):
             return ""
+        text = content.get("content") if text is None and kind == "text" else text  # OpenTelemetry
         if isinstance(text := text.get("value") if isinstance(text, dict) else text, str):
             return text
         if _MEDIA.search(kind):
@@ -138,4 +141,5 @@ def _turn(message: object, number: int) -> Turn:
         given = [body.get("output", message)]
     if not given:
         raise ValueError(_("message {number} has no `content`; add it", number=number))
-    return Turn(role, content_text(given).replace("\r\n", "\n").strip().encode(errors="replace").decode())
+    texts = list(dict.fromkeys(map(content_text, given)))  # Vercel's messages have their text in `parts` too.
+    return Turn(role, content_text(texts).replace("\r\n", "\n").strip().encode(errors="replace").decode())

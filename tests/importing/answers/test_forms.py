@@ -29,6 +29,11 @@ ITEMS = [
     {"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "17 seats"}]},
 ]
 BEDROCK = [{"reasoningContent": {"reasoningText": {"text": "maybe 41"}}}, {"text": "17 seats"}]
+CITED = [
+    {"type": "server_tool_use", "id": "s", "name": "web_search", "input": {"query": "41 seats"}},
+    {"type": "text", "text": "17", "citations": [{"cited_text": "41 or 17"}]},
+    {"type": "text", "text": " seats"},
+]
 TURNS = [
     MESSAGE,
     PARTS,
@@ -38,6 +43,13 @@ TURNS = [
     {"role": "assistant", "content": [{"type": "refusal", "refusal": "17 seats"}]},
     {"type": "ai", "content": "17 seats", "tool_calls": [], "usage_metadata": {"output_tokens": 41}},
     {"type": "ai", "data": {"content": "17 seats"}},
+    {"role": "assistant", "content": CITED},
+    {
+        "role": "assistant",
+        "content": "17 seats",
+        "parts": [{"type": "step-start"}, {"type": "text", "text": "17 seats"}],
+    },
+    {"role": "assistant", "parts": [{"type": "reasoning", "content": "41"}, {"type": "text", "content": "17 seats"}]},
     {"lc": 1, "type": "constructor", "id": ["langchain", "AIMessage"], "kwargs": {"content": "17 seats"}},
 ]
 REPLIES = [
@@ -139,6 +151,12 @@ def test_a_workbook_is_read_as_excel_shows_it(tmp_path):
         (1234.5, "#,##0.00", "1,234.50"),
         (3.14159, "0.00", "3.14"),
         (0.856, "0%", "86%"),
+        (2.5, "# ?/?", "2 1/2"),
+        (12345.678, "0.00E+00", "1.23E+04"),
+        (4951234567, r"[<=9999999]###\-####;\(###\)\ ###\-####", "(495) 123-4567"),
+        (1500, '[>=1000000]0.0,,"M";[>=1000]0.0,"K";0', "1.5K"),
+        (15, '[>=1000000]0.0,,"M";[>=1000]0.0,"K";0', "15"),
+        (0, '#,##0;(#,##0);"-"', "0"),
         (0.1 + 0.2, "General", "0.3"),
     ]
     rows = [{"id": n, "question": "q", "answer": value, "expected": value} for n, (value, _, _) in enumerate(shown)]

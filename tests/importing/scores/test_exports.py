@@ -118,7 +118,8 @@ def test_an_exports_headers_may_be_spelled_another_way(quiz):
 
 def test_a_dotted_path_reaches_into_a_row_or_a_cell(quiz):
     review = json.dumps({"by": "anna", "marks": [80]})
-    quiz.load([["id", "review"], [1, review]], mapping={"rater": "review.by", "score": "review.marks.0"})
+    done = quiz.load([["id", "review"], [1, review]], mapping={"rater": "review.by", "score": "review.marks.0"})
+    assert not any("not used" in note for note in done.notes)
     assert quiz.finals() == {("1", "anna"): 80}
 
 
