@@ -53,6 +53,13 @@ def test_rows_are_scored_quietly_inside_a_running_event_loop(tmp_path, capfd):
     assert all(isinstance(value, str | int | float | None) for row in rows.values() for value in row.values())
 
 
+def test_a_cell_that_lost_points_says_why(tmp_path):
+    rows = [{"question": "Capital?", "model": city, "answer": city, "reference": "Oslo"} for city in ("Oslo", "Bergen")]
+    run = judge.score(rows, workspace=tmp_path)["run"]
+    reasons = {row["answer"]: row["reason"] for row in judge.cells(run, workspace=tmp_path)}
+    assert reasons["Oslo"] is None and "0 of 1 word of the reference" in reasons["Bergen"]
+
+
 def test_other_rows_make_another_run_unless_they_are_named(tmp_path):
     def run_of(rows, **options):
         return judge.score(rows, workspace=tmp_path, columns={"prompt": "q"}, **options)["run"]

@@ -1,9 +1,10 @@
 """A run's cells as flat rows of plain values, for a data frame."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any
 
-from judge.analysis import ScoreTable, cells_of, load_scores
+from judge.analysis import ScoreTable, cells_of, load_scores, reasons_of
 from judge.errors import InputError
 from judge.reports.cell_rows import values_of
 from judge.workspace import CellKey, Store, Workspace, stored_source
@@ -26,10 +27,13 @@ def _texts(workspace: Workspace, run: str, store: Store) -> dict[CellKey, tuple[
 
 
 def _rows(workspace: Workspace, table: ScoreTable) -> Iterator[dict[str, Any]]:
-    texts = _texts(workspace, table.info.name, table.store)
+    texts, rubric_of = _texts(workspace, table.info.name, table.store), cache(table.store.rubric)
     for cell, mean in zip(cells_of(table), values_of(table.experts), strict=True):
         own, decided = cell.verdict, cell.decided
         prompt, answer = texts.get(own.key, (None, None))
+        reason = decided.reason
+        if not reason and decided.final_score not in (None, 100):
+            reason = reasons_of(cell, rubric_of(own.rubric_sha256) if own.rubric_sha256 else None).why
         row = {
             **own.key._asdict(),
             "module": own.module,
@@ -41,7 +45,7 @@ def _rows(workspace: Workspace, table: ScoreTable) -> Iterator[dict[str, Any]]:
             "source": cell.source,
             "provisional": decided.provisional,
             "rules": ", ".join(decided.rules),
-            "reason": decided.reason and str(decided.reason),
+            "reason": str(reason) if reason else None,
             "judge": table.judge.name if table.judge else None,
             "judge_score": own.final_score,
             "expert_score": mean,
