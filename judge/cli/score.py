@@ -61,7 +61,6 @@ def score(
     """Score runs or tables of answers: by checks alone, or with an LLM judge."""
     from judge.cli.costs import show_plan, show_prompts
     from judge.cli.figures import published
-    from judge.cli.score_summary import next_step, show_scoring
     from judge.importing import gather_runs, plan_runs, score_runs, scratch_copy
     from judge.llm import ModelOptions
     from judge.scoring import ScoreOptions, judge_options
@@ -111,6 +110,8 @@ def score(
         for warning in scoring.warnings:
             warn(warning)
         if not as_json and not waits:
+            from judge.cli.score_summary import next_step, show_scoring
+
             if number:
                 say()
             is_corrected = show_scoring(space, scoring)
@@ -118,9 +119,7 @@ def score(
                 say(f"Next: {next_step(scorings, is_corrected=is_corrected)}", "bold")
     if asked:
         show_round(asked, as_json)
-    gates = (
-        [score_gate(published(space, scoring), fail_under) for scoring in scorings] if fail_under is not None else []
-    )
+    gates = [score_gate(published(space, scoring), fail_under) for scoring in scorings if fail_under is not None]
     for gate in gates:
         show_gate(gate, as_json)
     if as_json:

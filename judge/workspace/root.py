@@ -1,6 +1,6 @@
 """The workspace: where everything lies."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from judge.errors import InputError, listed
@@ -14,6 +14,7 @@ from judge.workspace.runs import Run, open_run
 from judge.workspace.suites import CARD_SUFFIXES, Suite
 
 LAYERS = ("runs", "tasks", "gold", "rubrics", "calibration")
+_load_packaged = cache(load_rubric)  # The service opens the workspace several times for each page.
 
 
 class Workspace:
@@ -49,8 +50,7 @@ class Workspace:
         name = name or DEFAULT_RUBRIC.stem
         if name not in self._rubrics:
             files = self.rubric_files()
-            path = files.get(name) or files.get(Path(name).stem)
-            if not path:
+            if not (path := files.get(name) or files.get(Path(name).stem)):
                 raise InputError(
                     _(
                         "{root} has no rubric `{name}`; add it, or use {files}.",
@@ -59,7 +59,8 @@ class Workspace:
                         files=listed(files),
                     )
                 )
-            self._rubrics[name] = load_rubric(path, lambda: self.plugins.keys)
+            is_packaged = path in PACKAGED_RUBRICS.values()
+            self._rubrics[name] = _load_packaged(path) if is_packaged else load_rubric(path, lambda: self.plugins.keys)
         return self._rubrics[name]
 
     def with_rubric(self, gold: GoldCard, name: str | None, *, from_id: bool = False) -> GoldCard:
