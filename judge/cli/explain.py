@@ -72,7 +72,7 @@ def explain(
             show_usage(done.usage)
     if asked:
         show_round(asked, as_json)
-    raise typer.Exit(int(bool(done.warnings) and not waits))
+    raise typer.Exit(int(bool(replies if waits else done.warnings)))
 
 
 def show_explanation(found: "Explanation") -> None:

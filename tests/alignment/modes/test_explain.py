@@ -153,7 +153,7 @@ def test_the_budget_and_the_dry_run_send_nothing(explain, tmp_path):
 def test_call_files_take_two_rounds_and_end_in_a_draft_that_scores(explain, tmp_path):
     calls, replies, sizes = tmp_path / "calls.jsonl", [], []
     for number in range(3):
-        found, sent = explain("june", "--calls-out", calls, "--draft-rubric", "mine", *replies)
+        found, sent = explain("june", "--calls-out", calls, "--draft-rubric", "mine", *replies, code=number % 2)
         sizes.append(len(read_calls(calls)) + len(sent))
         replies = ["--replies", answer_calls(calls, tmp_path / f"{number}.jsonl", reader)]
     assert sizes == [1, 26, 0] and found["modes"][0]["count"] == 5
