@@ -42,6 +42,7 @@ def load_scores(store: Store, runs: Sequence[str], judge: str | None = None, *pa
                 _("These runs have different scales ({scales}); take them one at a time.", scales=listed(scales))
             )
         table = stacked([run_table(store, run, _judge_of(store, run.name, judge), stamps) for run in infos])
+        _refuse_assumed_scale(table.judges)
         others = {each.id: each for name in panel if (each := shared_judge(store, names, name)) != table.judge}
         return replace(table, panel=tuple(others.values())) if others else table
 
@@ -122,6 +123,22 @@ def waiting_file(store: Store, run: str) -> str | None:
     folder = store.path.parent
     files = sorted(path.name for path in folder.glob("*") if path.name.startswith(f"{run}.") and path != store.path)
     return f"{folder.name}/{files[0]}" if files else None
+
+
+def _refuse_assumed_scale(judges: Mapping[str, JudgeInfo | None]) -> None:
+    """Marks of 1 out of 10 look like full marks from 0 to 1, until another run shows the scorer's true scale."""
+    scales = {(run, own.name): scale for run, own in judges.items() if own and (scale := own.config.get("own_scale"))}
+    wider = {name for (_run, name), scale in scales.items() if scale[1] > 1}
+    for (run, name), scale in scales.items():
+        if name in wider and tuple(scale) == (0, 1):
+            raise InputError(
+                _(
+                    "`{judge}` was read as scoring from 0 to 1 in `{run}`, and has a wider scale in another run. "
+                    "Import that run's file again with its true scale, or take the runs one at a time.",
+                    judge=name,
+                    run=run,
+                )
+            )
 
 
 def _judge_of(store: Store, run: str, name: str | None) -> JudgeInfo | None:

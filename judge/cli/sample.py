@@ -60,6 +60,8 @@ def sample(
         raise InputError("--overlap takes a share from 0 to 1, such as 0.2.")
     if language not in LANGUAGES:
         raise InputError(f"--language {language}: use one of {listed(LANGUAGES)}.")
+    if votes and (pass_fail or paired):
+        raise InputError("--votes deals pairs to vote on; leave out --pass-fail and --paired, which deal cells.")
     if out:
         check_sheet_path(out, force=force)
     people = split_names(",".join(experts or ()))

@@ -155,6 +155,15 @@ def test_no_scale_is_guessed_and_a_given_one_ranks_logs_as_their_means_do(cli, h
     cli("import", "log", inspect_log(here, "low", 0, 1), "--run", "low", code=2)
 
 
+def test_low_marks_that_passed_for_shares_are_not_ranked_beside_their_true_scale(cli, here):
+    low = inspect_log(here, "low", 0, 1)
+    cli("import", "log", low, "--run", "low")
+    cli("import", "log", inspect_log(here, "high", 7, 8), "--run", "high", "--scale", "0:10")
+    assert "from 0 to 1 in `low`" in cli.json("report", "low", "high", code=2)["error"]
+    cli("import", "log", low, "--run", "low", "--scale", "mark=0:10")
+    assert [each["value"] for each in cli.json("report", "low", "high")["ranking"]] == [75, 5]
+
+
 def test_a_scale_that_the_log_states_or_implies_needs_no_flag(cli, here):
     stated = [{"name": "mark", "options": {"min_score": 1, "max_score": 10}}]
     logs = {
