@@ -12,6 +12,8 @@ DETAIL_VARIANCES = (0.003, 0.05, 1.0, 100.0)
 SYSTEM_VARIANCES = (0.01, 0.15, 2.0)
 # A pass or fail is far noisier than a graded score, so a judge's bias toward a system is a smaller share of its noise.
 PASS_FAIL_SHARE = 0.02
+# It is usually small. The last variance is for the rare judge that plainly favours one system.
+PASS_FAIL_VARIANCES, PASS_FAIL_ODDS = (0.002, 0.04, 0.3), (8, 4, 1)
 TASK_VARIANCES = (0.0, 0.2, 1.5)
 # How far the slope between systems may be from that of the judge's own scores.
 BETWEEN_VARIANCE = 0.3
@@ -53,11 +55,12 @@ def _predict(cells: CellArrays, scale: tuple[float, float] | None, size: int) ->
     within = np.column_stack([level - of_system, of_task])
     is_pass_fail = scale is not None and np.isin(cells.expert[~np.isnan(cells.expert)], scale).all()
     share = PASS_FAIL_SHARE if is_pass_fail else 1.0
+    effects = RegressorGroup(membership, SYSTEM_VARIANCES)
     blocks = [
         RegressorGroup(within, LEVEL_VARIANCES),
         RegressorGroup(of_system[:, None], [share * BETWEEN_VARIANCE] if offset.any() else LEVEL_VARIANCES[-1:]),
         RegressorGroup(details, DETAIL_VARIANCES),
-        RegressorGroup(membership, [share * each for each in SYSTEM_VARIANCES]),
+        effects._replace(variances=PASS_FAIL_VARIANCES, odds=PASS_FAIL_ODDS) if is_pass_fail else effects,
     ]
     task_variances = [0.0] if _is_scored_by_task(cells) else TASK_VARIANCES
     predictions = (offset + regress(blocks, cells.expert - offset, cells.task, task_variances).predictions)[:size]

@@ -24,6 +24,7 @@ class RegressorGroup(NamedTuple):
 
     columns: NDArray[Any]  # numbers, or a mask
     variances: Sequence[float]
+    odds: Sequence[float] = ()  # the prior weight of each variance; by default they are equal
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,8 @@ def regress(
     batches = np.array_split(precisions, min(len(precisions), 1 + len(precisions) * design.size // MOST_NUMBERS))
     fits = [_fits(design, standard, scored_task, variance, batch) for variance in task_variances for batch in batches]
     evidence, coefficients, effects, evidence_without, errors = map(np.concatenate, zip(*fits, strict=True))
-    weights = _normalised(evidence)
+    prior = np.tile(_log_prior(blocks), len(task_variances))
+    weights = _normalised(evidence + prior)
     averaged = spread * weights @ coefficients
     averaged[0] += centre
     task_effects = np.zeros(task.max() + 1)
@@ -70,7 +72,9 @@ def regress(
     slopes = np.split(averaged[1:], np.cumsum([block.columns.shape[1] for block in blocks[:-1]], dtype=int))
     for block, own in zip(blocks, slopes, strict=True):
         predictions += np.einsum("ij,j->i", block.columns, own)  # Unlike `@`, this does not copy a mask into floats.
-    predictions[scored] = target[scored] - spread * (_normalised(evidence_without) * errors).sum(axis=0)
+    predictions[scored] = target[scored] - spread * (_normalised(evidence_without + prior[:, None]) * errors).sum(
+        axis=0
+    )
     return Regression(predictions, averaged)
 
 
@@ -79,6 +83,12 @@ def _precisions(blocks: Sequence[RegressorGroup]) -> Floats:
     used = [block for block in blocks if block.columns.shape[1]]
     grid = np.array(list(product(*(block.variances for block in used))))
     return np.repeat(1 / grid, [block.columns.shape[1] for block in used], axis=1)
+
+
+def _log_prior(blocks: Sequence[RegressorGroup]) -> Floats:
+    """For each point of the grid."""
+    odds = (block.odds or [1.0] * len(block.variances) for block in blocks if block.columns.shape[1])
+    return np.log(list(product(*odds))).sum(axis=1)
 
 
 def _fits(design: Floats, target: Floats, task: Codes, task_variance: float, precisions: Floats) -> _CandidateFits:
