@@ -9,7 +9,12 @@ from .audit.reasons import (
 )
 from .browsing import CellPage as CellPage, Selection as Selection, browse as browse
 from .calibration import CalibratedRuns as CalibratedRuns, calibrate_runs as calibrate_runs
-from .cell_reasons import CellReasons as CellReasons, reasons_in as reasons_in, reasons_of as reasons_of
+from .cell_reasons import (
+    CellReasons as CellReasons,
+    reasons_at as reasons_at,
+    reasons_in as reasons_in,
+    reasons_of as reasons_of,
+)
 from .comparison.changes import ScoreChange as ScoreChange
 from .comparison.costs import cost_of as cost_of, latency_of as latency_of
 from .comparison.runs import Comparison as Comparison, compare_in as compare_in, compare_runs as compare_runs

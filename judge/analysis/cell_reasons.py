@@ -1,19 +1,20 @@
 """Why a cell has its score, in the same words for the terminal, pages and private reports. They may quote the gold."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 
 from judge.analysis.audit.charges import Charge, charges_of
+from judge.analysis.loading import load_tasks
 from judge.analysis.standing import CellStanding, cells_of
 from judge.analysis.table import ScoreTable
 from judge.errors import InputError
 from judge.experts import rule_label
 from judge.messages import _, joined, looked_up, ngettext
 from judge.scoring import unread_note
-from judge.workspace import PAGE_ROWS, AboutCell, Rubric, SourceCell, Verdict, Workspace, stored_source
+from judge.workspace import PAGE_ROWS, AboutCell, CellKey, Rubric, SourceCell, Store, Verdict, Workspace, stored_source
 
 EXCERPT_LENGTH = 300
 FAULTS_NAMED = 3
@@ -96,6 +97,15 @@ def reasons_in(
         for cell in page:
             rubric = rubric_of(sha256) if (sha256 := cell.verdict.rubric_sha256) else None
             yield cell, reasons_of(cell, rubric, works.get(cell.verdict.key), most)
+
+
+def reasons_at(
+    workspace: Workspace, store: Store, keys: Collection[CellKey], judge: str | None
+) -> dict[CellKey, CellReasons]:
+    """For a few cells of any runs, and the others of their tasks."""
+    tasks = {run: {key.task_id for key in keys if key.run == run} for run in {key.run for key in keys}}
+    tables = (load_tasks(store, run, judge, own) for run, own in tasks.items())
+    return {cell.verdict.key: reasons for table in tables for cell, reasons in reasons_in(workspace, table)}
 
 
 def _in_a_row(parts: Iterable[str]) -> str:

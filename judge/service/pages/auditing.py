@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 from starlette.responses import Response
 
-from judge.analysis import card_warnings, kind_words, load_standing
+from judge.analysis import card_warnings, kind_words, load_standing, reasons_at
 from judge.experts import declines
 from judge.service import reviews
 from judge.service.addresses import address
@@ -14,6 +14,7 @@ from judge.service.context import Shared
 from judge.service.pages.forms import Typed
 from judge.service.pages.rendering import page
 from judge.service.scoresheets import scoresheet
+from judge.workspace import Workspace
 
 router = APIRouter()
 PER_PAGE = 20
@@ -60,6 +61,7 @@ def audit_page(
         runs=[each.name for each in records.runs()],
         chosen=run or [],
         entries=[entries[cell.key] | {"audited": cell} for cell in shown if cell.key in entries],
+        said=reasons_at(Workspace(service.root), records, [cell.key for cell in shown], judge or None),
         total=len(queue),
         offset=offset,
         per_page=PER_PAGE,

@@ -3,6 +3,7 @@ import random
 import pytest
 from hypothesis import given, strategies as st
 
+import judge
 from judge.analysis import audit_runs, reasons_for
 from judge.analysis.audit.baselines import AuditBaseline
 from judge.analysis.standing import CellStanding
@@ -190,3 +191,10 @@ def test_a_card_that_experts_overrule_for_several_systems_is_suspect(store, cli,
     assert [(card.task_id, card.systems) for card in found.suspect_cards] == [("1", ["a", "b"])]
     assert {(cell.task_id, cell.likelier_wrong) for cell in found.cells} == {("1", "gold"), ("2", None)}
     assert "Suspect gold card 1" in cli("audit", "a", "b", "--workspace", tmp_path).stdout
+
+
+def test_the_terminal_shows_the_question_the_answer_and_the_comment(cli, bench):
+    judge.score(bench.file("id,question,answer,reference\n1,Capital?,Not Lima.,Lima", "t.csv"), workspace=bench.root)
+    judge.import_scores(bench.file("id,score,comment\n1,fail,denies it", "s.csv"), "t", workspace=bench.root, rater="a")
+    shown = cli("audit", "t", "--workspace", bench.root).stdout
+    assert all(words in shown for words in ("Question: Capital?", "Answer: Not Lima.", "denies it"))
