@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from judge.analysis import Selection, browse, load_scores, load_standing
+from judge.analysis import Selection, browse, cells_of, load_scores, load_standing
 from judge.workspace import ExpertScore, JudgeInfo, Ruling, RunInfo, Store, Verdict
 
 TASKS = ["R10", "R2", "R02", "R-1", "R", "r3", "7", "1e5", "Я1", "R2a10", "R2a9", "x" + "9" * 30]
@@ -33,9 +33,13 @@ def store(tmp_path_factory):
     return store
 
 
+def shown(store, **wanted):
+    return cells_of(browse(load_scores(store, ["r"]), Selection(**wanted)).page)
+
+
 def test_the_whole_run_matches_its_standing(store):
     page, standing = browse(load_scores(store, ["r"]), Selection()), load_standing(store, "r")
-    assert page.cells == standing.cells
+    assert list(cells_of(page.page)) == standing.cells
     table, decided = page.matching, [cell.decided for cell in standing.cells]
     assert table.keys == list(store.cells("r"))
     assert table.status.tolist() == [each.status for each in decided]
@@ -46,18 +50,13 @@ def test_the_whole_run_matches_its_standing(store):
 def test_a_filter_narrows_the_cells_and_the_metrics(store):
     cells = [cell for cell in load_standing(store, "r").cells if cell.source == "judge" and cell.decided.system == "b"]
     page = browse(load_scores(store, ["r"]), Selection(system="b", source="judge", offset=2, limit=3))
-    assert (len(page.matching), page.cells) == (len(cells), cells[2:5])
+    assert (len(page.matching), list(cells_of(page.page))) == (len(cells), cells[2:5])
     assert page.matching.summary.product.n == sum(cell.decided.final_score is not None for cell in cells)
-    assert [cell.source for cell in browse(load_scores(store, ["r"]), Selection(q="misREAD")).cells] == ["ruling"]
-    assert {cell.decided.status for cell in browse(load_scores(store, ["r"]), Selection(q="причина zero")).cells} == {
-        "zero"
-    }
+    assert [cell.source for cell in shown(store, q="misREAD")] == ["ruling"]
+    assert {cell.decided.status for cell in shown(store, q="причина zero")} == {"zero"}
 
 
 def test_cells_with_nothing_to_sort_by_come_last(store):
-    scores = [
-        cell.decided.final_score
-        for cell in browse(load_scores(store, ["r"]), Selection(sort="score", order="desc")).cells
-    ]
+    scores = [cell.decided.final_score for cell in shown(store, sort="score", order="desc")]
     given = sorted((score for score in scores if score is not None), reverse=True)
     assert scores == [*given, *[None] * (24 - len(given))]

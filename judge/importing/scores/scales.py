@@ -61,8 +61,11 @@ def settle_scale(numbers: Sequence[Unscaled], source: str) -> Iterator[str]:
                 example=example,
             )
         )
+    # Zeros alone are points too. Taken for verdicts, they would drop out of a run's mean and raise it.
+    binary = [name for name in binary if any(each.value for each in columns[name])]
     for name in binary:
         for each in columns[name]:
             each.points[name] = PassOrFail(each.own[int(each.value)])
-    if passed := [name or _("the total") for name in binary if any(each.value for each in columns[name])]:
-        yield _("{source}: 1 and 0 were read as pass and fail in {names}.", source=source, names=listed(passed))
+    if binary:
+        names = listed(name or _("the total") for name in binary)
+        yield _("{source}: 1 and 0 were read as pass and fail in {names}.", source=source, names=names)
