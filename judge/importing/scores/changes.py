@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from judge.errors import listed
 from judge.importing.problems import Invalid
 from judge.importing.scores.columns import Role
-from judge.importing.scores.entries import Reader, ScoreEntry
+from judge.importing.scores.entries import ScoreEntry, ScoreFileReader
 from judge.importing.scores.records import ImportedJudge, expert_score, without_judges_word
 from judge.importing.scores.targets import TOTAL, ImportTarget
 from judge.importing.scores.values import BadValue
@@ -54,7 +54,9 @@ class Imported:
 class ImportChange:
     """All that an import adds to one run."""
 
-    def __init__(self, target: ImportTarget, entries: Entries, reader: Reader, source: str, result: Imported) -> None:
+    def __init__(
+        self, target: ImportTarget, entries: Entries, reader: ScoreFileReader, source: str, result: Imported
+    ) -> None:
         self.target, self.result, self.name = target, result, target.run.name
         self.scores: list[ExpertScore] = []
         self.verdicts: list[tuple[JudgeInfo, list[Verdict]]] = []

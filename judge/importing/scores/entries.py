@@ -73,7 +73,7 @@ class ScoreEntry:
         return self.has_marks or bool(self.comment)
 
 
-class Reader:
+class ScoreFileReader:
     """Gathers entries, and all that is wrong with the rest of the rows."""
 
     def __init__(

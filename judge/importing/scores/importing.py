@@ -12,7 +12,7 @@ from judge.importing.problems import Invalid, refusal_of_rows
 from judge.importing.scores.changes import Entries, ImportChange, Imported
 from judge.importing.scores.choosing import ScoreColumns
 from judge.importing.scores.columns import KNOWN_HEADERS, Role, find_columns
-from judge.importing.scores.entries import BOTH_SCORED_AND_DECLINED, Reader
+from judge.importing.scores.entries import BOTH_SCORED_AND_DECLINED, ScoreFileReader
 from judge.importing.scores.exports import PlainScores, plain_scores
 from judge.importing.scores.scales import settle_scale
 from judge.importing.scores.targets import ImportTarget, Scale
@@ -106,7 +106,7 @@ def _reader(
     rater: str | None,
     mapping: Mapping[str, str],
     criteria: Sequence[str],
-) -> Reader:
+) -> ScoreFileReader:
     known = {info.name.casefold(): info.name for info in store.runs()}
     targets: dict[str, ImportTarget] = {}
 
@@ -116,10 +116,10 @@ def _reader(
             targets[name] = targets[stored] = targets.get(stored) or ImportTarget(workspace, store, stored, role, scale)
         return targets[name]
 
-    return Reader(store, open_run, run and workspace.run_name(run), role, rater, mapping, criteria)
+    return ScoreFileReader(store, open_run, run and workspace.run_name(run), role, rater, mapping, criteria)
 
 
-def _refusals(reader: Reader, result: Imported) -> list[tuple[CellKey, str, str]]:
+def _refusals(reader: ScoreFileReader, result: Imported) -> list[tuple[CellKey, str, str]]:
     """Each declined cell, with its expert and their reason."""
     refusals = []
     for (key, name), entry in reader.entries.items():
@@ -157,7 +157,7 @@ def _restore(store: Store, path: Path, role: Role) -> Imported:
     return result
 
 
-def _result(reader: Reader, by_run: dict[str, Entries], items: Path | None) -> Imported:
+def _result(reader: ScoreFileReader, by_run: dict[str, Entries], items: Path | None) -> Imported:
     raters = sorted({name for entries in by_run.values() for _key, name in entries})
     result = Imported(reader.role, sorted(by_run), raters, reader.rows, reader.empty_rows, reader.invalid)
     result.criteria = list({name: 0 for entry in reader.entries.values() for name in entry.points if name})
