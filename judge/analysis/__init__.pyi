@@ -1,5 +1,5 @@
 from .agreement import Agreement as Agreement, agree as agree
-from .audit.baselines import audit_baseline as audit_baseline, scale_of as scale_of
+from .audit.baselines import AuditBaseline as AuditBaseline, audit_baseline as audit_baseline, scale_of as scale_of
 from .audit.charges import charges_of as charges_of
 from .audit.queue import Audit as Audit, AuditedCell as AuditedCell, audit_runs as audit_runs
 from .audit.reasons import (

@@ -11,7 +11,7 @@ from judge.analysis.labels import points_only
 from judge.analysis.loading import load_pooled, under
 from judge.analysis.metrics import TOTAL, Metric, taught_cells
 from judge.analysis.notes import how_to_get_scores, scorable_cells, table_notes
-from judge.analysis.table import ScoreTable, pass_line
+from judge.analysis.table import ScoreTable, pass_line, verdict_line
 from judge.analysis.versus import JudgeChoice, Versus, compare_judges
 from judge.messages import _, joined, ngettext
 from judge.scoring import ZERO_RULES
@@ -235,7 +235,7 @@ def _pass_fail(pool: ScoreTable, judge: JudgeInfo | None, judged: Floats, rating
     low, high = pool.info.scale or (given.min(), given.max())
     if low == high or not np.isin(given, (low, high)).all():
         return None
-    line = low + (high - low) * (0.5 if judge.kind == "imported" else pass_line(pool.info) / 100)
+    line = verdict_line(pool.info, judge, low, high)
     passed, good, task = judged[both] >= line, experts[both] >= (low + high) / 2, pool.task_code[both]
     caught, wrongly = (decisions(~passed, among, task).recall for among in (~good, good))
     found = decisions(passed, good, task)

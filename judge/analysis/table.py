@@ -201,6 +201,11 @@ def pass_line(run: RunInfo) -> float:
     return run.rubric.pass_line if run.rubric else GOOD_SCORE
 
 
+def verdict_line(run: RunInfo, judge: JudgeInfo | None, low: float, high: float) -> float:
+    """Where a judge's score counts as a pass against experts' verdicts. Another tool's judge has no line of ours."""
+    return low + (high - low) * (0.5 if judge and judge.kind == "imported" else pass_line(run) / 100)
+
+
 def mean_of(values: Floats) -> float | None:
     return None if np.isnan(values).all() else float(np.nanmean(values))
 

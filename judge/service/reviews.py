@@ -8,12 +8,14 @@ from pydantic import BaseModel, Field
 from judge.analysis import (
     Agreement,
     Audit,
+    AuditBaseline,
     CalibratedRuns,
     Explanation,
     Figures,
     Ratings,
     RunEstimate,
     agree,
+    audit_baseline,
     audit_runs,
     calibrate_runs,
     estimate_runs,
@@ -72,6 +74,11 @@ def ratings_of(records: Records, runs: Sequence[str], judge: str | None) -> Rati
     """By default of every run that has votes."""
     names = tuple(known_run(records, run).name for run in runs or voted_runs(records))
     return records.remember(("ratings", names, judge), lambda: rate_systems(records, names, judge))
+
+
+def baseline_of(records: Records, run: str, judge: str | None) -> AuditBaseline:
+    """It takes two fits of the whole run, so a lead who opens cell after cell must not wait for it each time."""
+    return records.remember(("baseline", run, judge), lambda: audit_baseline(records.table(run, judge=judge)))
 
 
 def audit_of(

@@ -9,7 +9,7 @@ import numpy as np
 
 from judge.analysis.fitting import model_inputs
 from judge.analysis.metrics import TOTAL
-from judge.analysis.table import ScoreTable, pass_line
+from judge.analysis.table import ScoreTable, pass_line, verdict_line
 from judge.experts import Scale
 from judge.stats import robust_deviation, surprises
 from judge.workspace import CellKey
@@ -69,8 +69,8 @@ def audit_baseline(table: ScoreTable, gap: float | None = None) -> AuditBaseline
     extreme = {row for row, scores in given.items() if set(scores.values()) <= set(scale)}
     is_pass_fail = len(extreme) == len(given)
     verdicts = {keys[row] for row in extreme if is_pass_fail or any(e.is_verdict for e in table.people[row].experts)}
-    if is_pass_fail and table.judge and table.judge.kind == "imported":
-        line = (scale.low + scale.high) / 2
+    if is_pass_fail:
+        line = verdict_line(table.info, table.judge, *scale)
     baseline = AuditBaseline(scale, line, verdicts=verdicts)
     is_judged = ~np.isnan(table.judged) & ~table.proved_zero
     rows = [row for row in given if is_judged[row] and (is_pass_fail or keys[row] not in verdicts)]

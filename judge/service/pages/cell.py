@@ -5,7 +5,7 @@ from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.responses import RedirectResponse, Response
 
-from judge.analysis import audit_baseline, charges_of, reasons_for, reasons_of
+from judge.analysis import charges_of, reasons_for, reasons_of
 from judge.errors import InputError
 from judge.experts import NewerRuling, waiting_cards, withdraw_ruling, wrong_gold
 from judge.messages import _, message_of
@@ -16,7 +16,7 @@ from judge.service.pages.forms import Posted, Typed
 from judge.service.pages.login import own_address
 from judge.service.pages.rendering import page
 from judge.service.queues import standing_of
-from judge.service.reviews import Decision, rule_on, scale_in
+from judge.service.reviews import Decision, baseline_of, rule_on, scale_in
 from judge.service.scoresheets import LONGEST_COMMENT, make_score, scoresheet, typed_number, typed_scoresheet
 from judge.workspace import OPEN, blamed_cards, cell_rulings, cell_scores, is_drawn
 
@@ -114,7 +114,7 @@ def _shown(
         judge=standing.judge,
         scale=scale,
         siblings=siblings if len(siblings) > 1 else [],
-        reasons=reasons_for(own, audit_baseline(records.table(key.run, judge=judge)) if own.experts else None),
+        reasons=reasons_for(own, baseline_of(records, key.run, judge) if own.experts else None),
         material=service.viewer.material(cell, blind=False),
         file_address=lambda number: "/api/v1" + cell_address(key, "files", number),
         sheet=scoresheet(cell, service.viewer.gold(cell)),
